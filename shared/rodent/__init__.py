@@ -1,0 +1,1 @@
+"""Rodent Lab: a virtual laboratory for rodent behaviour."""

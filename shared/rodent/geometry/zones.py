@@ -1,0 +1,64 @@
+"""Regions as shapes, and which one counts where they overlap."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+
+from rodent.geometry.shapes import GRID_CM, region_corners
+from rodent.schemas import Region
+
+
+class Zone(NamedTuple):
+    """A region, with its place in the document and its shape."""
+
+    number: int
+    region: Region
+    shape: shapely.Polygon
+
+    @property
+    def area(self) -> float:
+        """Rounded, so that equal regions tie wherever they lie."""
+        circle = self.region.circle
+        return round(math.pi * circle[2] * circle[2] if circle else self.shape.area, 6)
+
+
+def rank_zones(regions: Sequence[Region]) -> list[Zone]:
+    """Return the regions in the order in which they claim a point: smallest, then first."""
+    zones = (
+        Zone(number, region, shapely.Polygon(region_corners(region)))
+        for number, region in enumerate(regions)
+    )
+    return sorted(zones, key=lambda zone: (zone.area, zone.number))
+
+
+def first_zone_at(zones: Sequence[Zone], points: NDArray[np.float64]) -> NDArray[np.intp]:
+    """Return for each point the position of the first zone that holds it, or `len(zones)`."""
+    first = np.full(len(points), len(zones), dtype=np.intp)
+    tree = shapely.STRtree(np.asarray(shapely.points(points)))
+    holders, held = tree.query(np.array([zone.shape for zone in zones], object), "intersects")
+    np.minimum.at(first, held, holders)
+    return first
+
+
+def claim_floor(
+    zones: Sequence[Zone], floor: shapely.Polygon
+) -> tuple[list[shapely.Geometry], shapely.Geometry]:
+    """Return the floor on which each of the ranked zones counts, and the floor left over."""
+    claimed = []
+    left: shapely.Geometry = floor
+    for zone in zones:
+        claimed.append(_areas(shapely.intersection(left, zone.shape, grid_size=GRID_CM)))
+        left = _areas(shapely.difference(left, zone.shape, grid_size=GRID_CM))
+    return claimed, left
+
+
+def _areas(shape: shapely.Geometry) -> shapely.Geometry:
+    """Drop the lines and points that are left where shapes only touch."""
+    if isinstance(shape, shapely.Polygon | shapely.MultiPolygon):
+        return shape
+    parts = shapely.get_parts(shape)
+    return shapely.MultiPolygon([part for part in parts if isinstance(part, shapely.Polygon)])

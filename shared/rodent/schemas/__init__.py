@@ -1,0 +1,39 @@
+"""Documents, diagnostics and records: the types that every part of Rodent Lab shares."""
+
+from rodent.schemas.arena import Arena, Bridge, Door, DoorEvent, Ramp, Region, Wall
+from rodent.schemas.base import UNASSIGNED, Point
+from rodent.schemas.changes import Change, SourceChange
+from rodent.schemas.controller import PROFILES, Controller
+from rodent.schemas.diagnostics import Diagnostic
+from rodent.schemas.document import SCHEMA_VERSION, Document, Rat, Treatment
+from rodent.schemas.materials import MATERIALS, Material, MaterialName
+from rodent.schemas.stimuli import Light, Odour, Sound, Source, SourceEvent
+
+__all__ = [
+    "MATERIALS",
+    "PROFILES",
+    "SCHEMA_VERSION",
+    "UNASSIGNED",
+    "Arena",
+    "Bridge",
+    "Change",
+    "Controller",
+    "Diagnostic",
+    "Document",
+    "Door",
+    "DoorEvent",
+    "Light",
+    "Material",
+    "MaterialName",
+    "Odour",
+    "Point",
+    "Ramp",
+    "Rat",
+    "Region",
+    "Sound",
+    "Source",
+    "SourceChange",
+    "SourceEvent",
+    "Treatment",
+    "Wall",
+]

@@ -1,0 +1,110 @@
+"""The experiment document."""
+
+import hashlib
+import json
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from rodent.schemas import limits
+from rodent.schemas.arena import Arena
+from rodent.schemas.base import (
+    ANY_CASE,
+    WHOLE,
+    Angle,
+    Height,
+    Id,
+    Label,
+    Model,
+    Number,
+    Point,
+    Reference,
+    Seed,
+    Share,
+    Step,
+    Steps,
+)
+from rodent.schemas.controller import Controller
+from rodent.schemas.materials import MaterialName, MaterialOverride
+from rodent.schemas.stimuli import Source
+
+SCHEMA_VERSION = 1
+
+
+class SimulationSettings(Model):
+    """The clock and the seed of a run, and the thresholds of its summary."""
+
+    seed: Seed = 1
+    dt: Annotated[Number, Field(ge=0.001, le=1)] = 0.1
+    """Seconds a step."""
+    steps: Steps = 3000
+    entry_margin: Annotated[Number, Field(ge=0, le=50)] = 1.0
+    """A return to a region is an entry only if the rat had gone further outside than this."""
+    exposure_threshold: Share = 0.01
+    """A step counts as exposed, or affected, above this."""
+
+
+class Environment(Model):
+    """Weather kept as context. It is recorded, and never simulated."""
+
+    source: Label = ""
+    place: Label = ""
+    time: Label = ""
+    temperature_c: Annotated[Number, Field(ge=-100, le=100)] | None = None
+    humidity_percent: Annotated[Number, Field(ge=0, le=100)] | None = None
+
+
+class Rat(Model):
+    """The body: a disc that turns, then moves forward."""
+
+    start: Point
+    heading: Angle = 0.0
+    """Degrees: 0 faces +x and 90 faces +z."""
+    radius: Annotated[Number, Field(ge=0.1, le=100)] = 2.5
+    eye_height: Height = 4.0
+    max_speed: Annotated[Number, Field(ge=0.001, le=1000)] = 50.0
+    """cm/s."""
+    max_turn_rate: Annotated[Number, Field(ge=0.001, le=180_000)] = 450.0
+    """Degrees/s. One step never turns more than 180 degrees."""
+
+
+class Treatment(Model):
+    """A recorded condition and a scheduled event. It does not change behaviour."""
+
+    id: Id = "treatment"
+    condition: Annotated[Literal["no_treatment", "placebo", "medicine"], ANY_CASE] = "no_treatment"
+    dose: Annotated[Number, Field(ge=0)] | None = None
+    unit: Label | None = None
+    administration_step: Step = 0
+    chamber: Reference | None = None
+    """The region where it is given."""
+
+
+class Document(Model):
+    """A Rodent Lab experiment. Lengths are centimetres, and a point on the floor is [x, z]."""
+
+    schema_version: Annotated[int, Field(strict=True, ge=1, le=SCHEMA_VERSION), WHOLE] = (
+        SCHEMA_VERSION
+    )
+    name: Label = "Untitled experiment"
+    template: Label | None = None
+    """The preset that it began as."""
+    notes: Annotated[str, Field(strict=True, max_length=100_000)] = ""
+    simulation: SimulationSettings = Field(default_factory=SimulationSettings)
+    environment: Environment | None = None
+    rat: Rat
+    controller: Controller = Field(default_factory=Controller)
+    arena: Arena
+    materials: dict[MaterialName, MaterialOverride] = {}
+    stimuli: Annotated[list[Source], Field(max_length=limits.SOURCES)] = []
+    treatment: Treatment = Field(default_factory=Treatment)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return it as plain JSON values, with constant defaults filled in."""
+        return self.model_dump(mode="json", warnings=False)
+
+
+def document_sha256(document: dict[str, Any]) -> str:
+    """Return the checksum of a filled-in document, whatever its key order or layout."""
+    canonical = json.dumps(document, sort_keys=True, separators=(",", ":"))
+    return hashlib.sha256(canonical.encode()).hexdigest()
