@@ -10,6 +10,8 @@ from pathlib import Path
 from rodent.errors import RodentError
 
 PathLike = str | os.PathLike[str]
+PICTURE_SUFFIXES = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
+TABLE_SUFFIXES = (".csv", ".json", ".parquet")
 
 
 def as_path(path: PathLike) -> Path:

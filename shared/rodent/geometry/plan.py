@@ -27,6 +27,8 @@ class Plan:
             *wall_solids(arena),
             *(Solid("edge", edge, 0.0, FLOOR_MATERIAL) for edge in edges),
         ]
+        self.working_doors = {solid.door for solid in self.solids if solid.door}
+        """The ids of the enabled doors in enabled walls."""
 
     @functools.cached_property
     def solid_shapes(self) -> NDArray[np.object_]:

@@ -6,6 +6,7 @@ from rodent.schemas.changes import Change, SourceChange
 from rodent.schemas.controller import PROFILES, Controller
 from rodent.schemas.diagnostics import Diagnostic
 from rodent.schemas.document import SCHEMA_VERSION, Document, Rat, Treatment
+from rodent.schemas.json_schema import json_schema
 from rodent.schemas.materials import MATERIALS, Material, MaterialName
 from rodent.schemas.stimuli import Light, Odour, Sound, Source, SourceEvent
 
@@ -36,4 +37,5 @@ __all__ = [
     "SourceEvent",
     "Treatment",
     "Wall",
+    "json_schema",
 ]

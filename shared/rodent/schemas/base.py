@@ -93,4 +93,4 @@ def checked(kind: Any, value: object, name: str) -> Any:
     try:
         return _adapter(kind).validate_python(value)
     except ValidationError as error:
-        raise InvalidExperiment(explain(error, kind, value, (name,))) from None
+        raise InvalidExperiment(explain(error, kind, value, (name,) if name else ())) from None

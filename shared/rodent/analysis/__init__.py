@@ -1,0 +1,1 @@
+"""Runs and batches as data: summaries, tables, plots and files."""

@@ -1,0 +1,75 @@
+"""Turns a simulation into a run: its rows as named columns, its summary and its provenance."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from rodent import __version__
+from rodent.analysis.events import list_events
+from rodent.analysis.run import Run
+from rodent.analysis.summary import seconds, summary_arrays, summary_of_first
+from rodent.analysis.tables import Columns, Labels
+from rodent.engine import ENGINE_VERSION, Simulation, Totals
+from rodent.engine.kernels.state_layout import Rows
+from rodent.engine.tables.floor import region_ids
+from rodent.schemas.document import document_sha256
+from rodent.schemas.records import Intervention, Summary
+from rodent.schemas import Document
+
+_RAT = ("x", "z", "elevation", "heading", "region", "moved", "turn", "speed")
+_SOURCE = (
+    *("active", "exposure", "distance", "direction", "falloff", "direct", "reflected"),
+    *("walls_crossed", "line_of_sight", "contribution"),
+)
+_RESPONSE = ("response_direction", "response_magnitude", "speed_multiplier", "dominant_source")
+
+
+def summarise(simulation: Simulation) -> Summary:
+    """Return the summary of a one-rat simulation so far."""
+    return summary_of_first(summary_arrays(simulation.document, Totals.of(simulation.state)))
+
+
+def provenance_of(
+    document: Document, steps: int, interventions: Sequence[Intervention]
+) -> dict[str, Any]:
+    """Return a baseline run's provenance, but for its seed."""
+    written, controller = document.to_dict(), document.controller
+    return {
+        "simulated": True,
+        "engine_version": ENGINE_VERSION,
+        "library_version": __version__,
+        "steps": steps,
+        "controller": {
+            "type": "baseline",
+            "profile": controller.profile,
+            "parameters": controller.resolved_parameters(),
+        },
+        "interventions": [made.model_dump(mode="json", exclude_unset=True) for made in interventions],
+        "document_sha256": document_sha256(written),
+        "document": written,
+    }
+
+
+def run_of(simulation: Simulation, driven: bool = False) -> Run:
+    """Return a one-rat simulation so far. `driven` says that actions came from outside."""
+    provenance = provenance_of(simulation.document, simulation.steps_done, simulation.interventions)
+    provenance["seed"] = int(simulation.state.rats["seed"][0, 0])
+    if driven:
+        provenance["controller"] = {"type": "actions"}
+    columns = _columns(simulation, simulation.rows) if simulation.rows else None
+    return Run(provenance, summarise(simulation), list_events(simulation), columns)
+
+
+def _columns(simulation: Simulation, rows: Rows) -> Columns:
+    document, steps = simulation.document, np.arange(len(rows.rat))
+    sources = [source.id for source in document.stimuli]
+    columns: Columns = {"step": steps, "time": seconds(steps, document.simulation.dt)}
+    columns |= {name: rows.rat[name] for name in _RAT}
+    for number, source in enumerate(sources):
+        columns |= {f"{source}.{name}": rows.sources[name][:, number] for name in _SOURCE}
+    columns |= {name: rows.rat[name] for name in _RESPONSE}
+    columns["region"] = Labels(rows.rat["region"], region_ids(simulation.world.plan))
+    columns["dominant_source"] = Labels(rows.rat["dominant_source"], sources)
+    columns["simulated"] = np.broadcast_to(True, len(steps))
+    return columns

@@ -1,0 +1,102 @@
+"""A finished run."""
+
+from __future__ import annotations
+
+import copy
+import hashlib
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from rodent.analysis import run_files, tables
+from rodent.analysis.tables import Array, Columns, Labels
+from rodent.errors import RodentError
+from rodent.files import PathLike
+from rodent.schemas import Document
+from rodent.schemas.records import Event, Summary
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+
+class Run:
+    """A run's summary, events and provenance and, unless it kept the summary only, its rows."""
+
+    def __init__(
+        self,
+        provenance: dict[str, Any],
+        summary: Summary,
+        events: list[Event],
+        columns: Columns | None,
+    ) -> None:
+        self.provenance = provenance
+        self.events = events
+        self._summary = summary
+        self._columns = columns
+
+    def __repr__(self) -> str:
+        return f"<Run: {self.title}, {self._summary['distance_cm'] / 100:.1f} m>"
+
+    @property
+    def title(self) -> str:
+        """Names the experiment, and says that the data is simulated."""
+        name, seed = self.provenance["document"]["name"], self.provenance["seed"]
+        return f"{name} (simulated, seed {seed}, {self._summary['duration_s']:g} s)"
+
+    @property
+    def document(self) -> Document:
+        """A copy of the experiment that was run."""
+        return Document.model_validate(self.provenance["document"])
+
+    def summary(self) -> Summary:
+        """Return the totals, and the measures by region and by source."""
+        return copy.deepcopy(self._summary)
+
+    def to_dataframe(self) -> pd.DataFrame:
+        """Return the start, then one row a step."""
+        return tables.to_dataframe(self._recorded())
+
+    def digest(self) -> str:
+        """Return a SHA-256 of the rows, which is equal for runs that are equal bit for bit."""
+        digest = hashlib.sha256()
+        for name, column in self._recorded().items():
+            if isinstance(column, Labels):
+                content = "\n".join(np.array([*column.names, ""], object)[column.codes]).encode()
+            else:
+                content = (column.astype("<f8") + 0.0).tobytes()
+            digest.update(name.encode() + content)
+        return digest.hexdigest()
+
+    def plot(self, path: PathLike | None = None, *, ax: Axes | None = None) -> Figure:
+        """Draw the path over the arena, and save the picture if a file is named."""
+        from rodent.analysis.plots import plot_path
+
+        return plot_path(self.document, self._track(), self.title, path, ax)
+
+    def heatmap(self, path: PathLike | None = None, *, ax: Axes | None = None) -> Figure:
+        """Draw where the time was spent, and save the picture if a file is named."""
+        from rodent.analysis.plots import plot_heatmap
+
+        return plot_heatmap(self.document, self._track(), self.title, path, ax)
+
+    def export(self, path: PathLike) -> Path:
+        """Write it as .parquet, .json or .csv. A CSV's provenance goes into a file beside it."""
+        return run_files.write_run(path, self.provenance, self._summary, self.events, self._columns)
+
+    def _recorded(self) -> Columns:
+        if self._columns is None:
+            raise RodentError("This run kept its summary only. Run it without summary_only.")
+        return self._columns
+
+    def _track(self) -> Array:
+        columns = self._recorded()
+        return np.column_stack([np.asarray(columns[name]) for name in ("time", "x", "z")])
+
+
+def load_run(path: PathLike) -> Run:
+    """Open a run that `Run.export` wrote."""
+    header, columns = run_files.read_run(path)
+    return Run(dict(header.provenance), header.summary, header.events, columns)

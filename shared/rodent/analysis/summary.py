@@ -1,0 +1,88 @@
+"""Summaries, from the engine's totals. One run and a batch share every formula."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from rodent.engine import Totals
+from rodent.engine.kernels.world_layout import Array
+from rodent.schemas import UNASSIGNED, Document
+from rodent.schemas.records import Summary
+
+
+def summary_arrays(document: Document, totals: Totals) -> Summary:
+    """Return a summary whose values are arrays over the rats, with NaN for what never happened."""
+    dt, steps = document.simulation.dt, totals.steps
+    regions = [*(region.id for region in document.arena.regions), UNASSIGNED]
+    sources = [source.id for source in document.stimuli]
+    divisor = np.where(steps > 0, steps, np.nan)
+    by_region = {
+        "steps": totals.region_steps,
+        "time_s": seconds(totals.region_steps, dt),
+        "distance_cm": totals.region_distance,
+        "entries": totals.region_entries,
+        "first_entry_s": np.where(totals.region_entries, seconds(totals.region_first_step, dt), np.nan),
+    }
+    by_source = {
+        "first_exposure_step": np.where(totals.steps_exposed, totals.steps_before_exposure + 1, np.nan),
+        "steps_exposed": totals.steps_exposed,
+        "mean_exposure": totals.exposure_sum / divisor[:, None],
+        "max_exposure": totals.exposure_max,
+        "exposure_auc": totals.exposure_sum * dt,
+    }
+    return {
+        "steps": steps,
+        "duration_s": seconds(steps, dt),
+        "distance_cm": totals.distance,
+        "mean_speed_cm_s": totals.distance / seconds(divisor, dt),
+        "regions": _by_id(regions, by_region),
+        "stimuli": _by_id(sources, by_source),
+        "response": {
+            "affected_steps": totals.affected_steps,
+            "mean_magnitude": totals.response_sum / divisor,
+            "max_magnitude": totals.response_max,
+            "cumulative_magnitude": totals.response_sum,
+            "dominant_counts": dict(zip(sources, totals.steps_dominant.T, strict=True)),
+        },
+    }
+
+
+def seconds(steps: Any, dt: float) -> Array:
+    """Return steps as seconds, rounded so that 3 steps of 0.1 s read 0.3."""
+    return np.asarray(np.multiply(steps, dt)).round(9)
+
+
+def _by_id(ids: list[str], measures: dict[str, Array]) -> dict[str, dict[str, Array]]:
+    return {
+        name: {measure: values[:, column] for measure, values in measures.items()}
+        for column, name in enumerate(ids)
+    }
+
+
+def summary_of_first(arrays: Summary) -> Summary:
+    """Return the first rat's summary as plain numbers, with None for what never happened."""
+    plain: Summary = {}
+    for key, values in arrays.items():
+        if isinstance(values, dict):
+            plain[key] = summary_of_first(values)
+        elif (value := values.item(0)) != value:
+            plain[key] = None
+        else:
+            plain[key] = int(value) if key == "first_exposure_step" else value
+    return plain
+
+
+def flatten_summary(summary: Summary) -> dict[str, Any]:
+    """Return a summary under the names of a table's columns, such as `nest.time_s`."""
+    return dict(_columns(summary))
+
+
+def _columns(summary: Summary) -> Iterator[tuple[str, Any]]:
+    yield from ((key, value) for key, value in summary.items() if not isinstance(value, Mapping))
+    response = dict(summary["response"])
+    dominant = response.pop("dominant_counts")
+    for name, measures in (*summary["regions"].items(), *summary["stimuli"].items()):
+        yield from ((f"{name}.{measure}", value) for measure, value in measures.items())
+    yield from ((f"{name}.dominant_steps", count) for name, count in dominant.items())
+    yield from ((f"response.{measure}", value) for measure, value in response.items())

@@ -1,0 +1,122 @@
+"""Many seeds of one experiment."""
+
+from __future__ import annotations
+
+import itertools
+import json
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import numpy as np
+import pydantic_core
+from pydantic import Field
+
+from rodent.analysis import tables
+from rodent.analysis.recording import provenance_of, run_of
+from rodent.analysis.run import Run
+from rodent.analysis.summary import flatten_summary, summary_arrays
+from rodent.api.running import start_one
+from rodent.engine import Totals, simulate_batch
+from rodent.engine.interventions import read_changes
+from rodent.engine.simulation import Progress
+from rodent.errors import RodentError, shorten
+from rodent.files import TABLE_SUFFIXES, PathLike, check_destination, replacing
+from rodent.geometry import plan_of
+from rodent.schemas import Document, limits
+from rodent.schemas.base import WHOLE, Seed, checked
+from rodent.schemas.records import Intervention
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Workers = Annotated[int, Field(strict=True, ge=1, le=1024), WHOLE]
+
+
+class Batch:
+    """A summary for each seed. Any of its runs can be made again in full."""
+
+    def __init__(
+        self,
+        document: Document,
+        seeds: list[int],
+        steps: int,
+        interventions: list[Intervention],
+        totals: Totals,
+    ) -> None:
+        self._document, self._interventions = document, interventions
+        self.seeds, self.steps = seeds, steps
+        self.columns: tables.Columns = {
+            "seed": np.array(seeds, np.int64),
+            **flatten_summary(summary_arrays(document, totals)),
+            "simulated": np.broadcast_to(True, len(seeds)),
+        }
+
+    def __len__(self) -> int:
+        return len(self.seeds)
+
+    def __repr__(self) -> str:
+        return f"<Batch: {self._document.name}, {len(self):,} simulated runs of {self.steps:,} steps>"
+
+    @property
+    def provenance(self) -> dict[str, object]:
+        """What all its runs share."""
+        return provenance_of(self._document, self.steps, self._interventions)
+
+    def to_dataframe(self) -> pd.DataFrame:
+        """Return a row a run. What never happened is NaN."""
+        return tables.to_dataframe(self.columns)
+
+    def run(self, seed: int) -> Run:
+        """Return one seed's run, fully recorded."""
+        if checked(Seed, seed, "seed") not in self.seeds:
+            raise RodentError(f"Seed {seed} is not in this batch, which has {shorten(self.seeds)}.")
+        simulation = start_one(self._document, seed, record=True)
+        simulation.run_to(self.steps, self._interventions)
+        return run_of(simulation)
+
+    def export(self, path: PathLike) -> Path:
+        """Write the table as .csv, or with its provenance as .parquet or .json."""
+        target = check_destination(path, TABLE_SUFFIXES)
+        with replacing(target) as scratch:
+            if scratch.suffix == ".csv":
+                tables.write_csv(self.columns, scratch)
+            elif scratch.suffix == ".parquet":
+                metadata = {"rodent-batch": json.dumps(self.provenance)}
+                tables.write_parquet(self.columns, scratch, metadata)
+            else:
+                content = {"provenance": self.provenance, "rows": tables.to_lists(self.columns)}
+                scratch.write_bytes(pydantic_core.to_json(content))
+        return target
+
+
+def run_batch(
+    document: Document,
+    seeds: Iterable[int],
+    steps: int,
+    changes: object,
+    workers: int | None,
+    progress: Progress | None,
+) -> Batch:
+    chosen = _read_seeds(document, seeds)
+    interventions = read_changes(document, plan_of(document.arena), changes, steps)
+    workers = None if workers is None else checked(Workers, workers, "workers")
+    totals = simulate_batch(document, chosen, steps, interventions, workers, progress)
+    return Batch(document, chosen, steps, interventions, totals)
+
+
+def _read_seeds(document: Document, seeds: object) -> list[int]:
+    if not isinstance(seeds, Iterable) or isinstance(seeds, str | bytes | Mapping):
+        raise RodentError(f"seeds must be several, such as range(1, 101), not {shorten(seeds)}.")
+    values_a_run = 10 + 5 * (len(document.arena.regions) + 1) + 6 * len(document.stimuli)
+    most = limits.BATCH_VALUES // values_a_run
+    too_many = isinstance(seeds, range) and seeds[most:]
+    listed = [] if too_many else list(itertools.islice(seeds, most + 1))
+    if too_many or len(listed) > most:
+        raise RodentError(f"A batch of this experiment holds at most {most:,} runs. Split it.")
+    if not listed:
+        raise RodentError("seeds is empty. Give at least one, such as range(1, 101).")
+    for seed in listed:
+        if type(seed) is not int or not 0 <= seed <= limits.SEED:
+            checked(Seed, seed, "A seed")
+    return list(map(int, listed))

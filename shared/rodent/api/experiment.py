@@ -1,0 +1,175 @@
+"""An experiment: a document to edit, and the ways to run it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from rodent.api.loading import DocumentSource, find_file
+from rodent.api.parts import Parts
+from rodent.files import PathLike, replacing
+from rodent.schemas import Bridge, Document, Door, Region, Source, Wall
+from rodent.schemas.base import Flag, Steps, checked
+from rodent.schemas.layout import format_json
+from rodent.validation import check_data, check_document, check_file
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+    from numpy.typing import ArrayLike
+
+    from rodent.analysis.run import Run
+    from rodent.analysis.tables import Array
+    from rodent.api.batch import Batch
+    from rodent.api.simulation import Simulation
+    from rodent.engine.simulation import Progress
+
+Changes = Mapping[int, object]
+
+
+def experiment(source: DocumentSource, *, seed: int | None = None) -> Experiment:
+    """Open a preset by name, a JSON file, or a dict. `seed` replaces the document's."""
+    document = check_data(source) if isinstance(source, Mapping) else check_file(find_file(source))
+    opened = Experiment(document.model_copy(deep=True))
+    if seed is not None:
+        opened.seed = seed
+    return opened
+
+
+class Experiment:
+    """A document's fields are its attributes: `exp.rat.radius = 3`, `exp.name = "Pilot"`.
+
+    Each value is checked as it is assigned, and the whole document when it is run or saved.
+    """
+
+    __slots__ = ("document",)
+
+    def __init__(self, document: Document) -> None:
+        self.document = document
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in Document.model_fields:
+            raise AttributeError(f"An experiment has no '{name}'.", name=name, obj=self)
+        return getattr(self.document, name)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if name == "document":
+            object.__setattr__(self, name, value)
+        elif name == "seed":
+            self.document.simulation.seed = value  # type: ignore[assignment]
+        elif name in ("regions", "walls", "doors", "bridges"):
+            setattr(self.document.arena, name, value)
+        else:
+            setattr(self.document, name, value)
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *Document.model_fields]
+
+    def __repr__(self) -> str:
+        arena = self.document.arena
+        return f"<Experiment: {self.document.name}, {arena.width:g} x {arena.depth:g} cm>"
+
+    @property
+    def seed(self) -> int:
+        return self.document.simulation.seed
+
+    @property
+    def regions(self) -> Parts[Region]:
+        return Parts("region", Region, self.document.arena.regions)
+
+    @property
+    def walls(self) -> Parts[Wall]:
+        return Parts("wall", Wall, self.document.arena.walls)
+
+    @property
+    def doors(self) -> Parts[Door]:
+        return Parts("door", Door, self.document.arena.doors)
+
+    @property
+    def bridges(self) -> Parts[Bridge]:
+        return Parts("bridge", Bridge, self.document.arena.bridges)
+
+    @property
+    def stimuli(self) -> Parts[Any]:
+        return Parts("source", Source, self.document.stimuli)
+
+    def copy(self) -> Experiment:
+        """Return an experiment that can be edited without changing this one."""
+        return Experiment(self.document.model_copy(deep=True))
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the document, with its constant defaults filled in."""
+        return self.document.to_dict()
+
+    def save(self, path: PathLike) -> Path:
+        """Check the document, and write it as JSON."""
+        text = format_json(self._checked().to_dict())
+        with replacing(path) as scratch:
+            scratch.write_text(text, encoding="utf-8")
+        return Path(path)
+
+    def run(
+        self,
+        steps: int | None = None,
+        *,
+        seed: int | None = None,
+        changes: Changes | None = None,
+        summary_only: bool = False,
+        progress: Progress | None = None,
+    ) -> Run:
+        """Run it once. `changes` maps a step to what is changed once that many are done."""
+        from rodent.api.running import run_once
+
+        document = self._checked()
+        record = not checked(Flag, summary_only, "summary_only")
+        return run_once(document, seed, _length(document, steps), changes, record, progress)
+
+    def run_batch(
+        self,
+        seeds: Iterable[int],
+        steps: int | None = None,
+        *,
+        changes: Changes | None = None,
+        workers: int | None = None,
+        progress: Progress | None = None,
+    ) -> Batch:
+        """Run it once for each seed, keeping summaries, on all cores unless `workers` is given."""
+        from rodent.api.batch import run_batch
+
+        document = self._checked()
+        return run_batch(document, seeds, _length(document, steps), changes, workers, progress)
+
+    def start(self, *, seed: int | None = None, record: bool = True) -> Simulation:
+        """Return a simulation at step 0, to be stepped, changed and copied."""
+        from rodent.api.simulation import Simulation
+
+        return Simulation(self._checked(), seed, checked(Flag, record, "record"))
+
+    def sense(self, points: ArrayLike, *, after_steps: int = 0) -> dict[str, Array]:
+        """Return each source's exposure at the [x, z] points, once `after_steps` are done."""
+        return self.start(record=False).step(after_steps).sense(points)
+
+    def stimulus_map(
+        self,
+        stimulus: str,
+        path: PathLike | None = None,
+        *,
+        after_steps: int = 0,
+        ax: Axes | None = None,
+    ) -> Figure:
+        """Draw the exposure to a type of stimulus, or to one source, once `after_steps` are done."""
+        return self.start(record=False).step(after_steps).stimulus_map(stimulus, path, ax=ax)
+
+    def plot(self, path: PathLike | None = None, *, ax: Axes | None = None) -> Figure:
+        """Draw the arena, and save the picture if a file is named."""
+        from rodent.analysis.plots import plot_plan
+
+        return plot_plan(self._checked(), path, ax)
+
+    def _checked(self) -> Document:
+        return check_document(self.document)
+
+
+def _length(document: Document, steps: int | None) -> int:
+    return document.simulation.steps if steps is None else int(checked(Steps, steps, "steps"))

@@ -1,0 +1,54 @@
+"""Runs many seeds, a block at a time, on threads."""
+
+import os
+import threading
+from collections.abc import Sequence
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+
+from rodent.engine.kernels.state_layout import BLOCK
+from rodent.engine.simulation import Progress, Simulation
+from rodent.engine.totals import Totals
+from rodent.engine.world import world_of
+from rodent.schemas import Document
+from rodent.schemas.records import Intervention
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def simulate_batch(
+    document: Document,
+    seeds: Sequence[int],
+    steps: int,
+    interventions: Sequence[Intervention] = (),
+    workers: int | None = None,
+    progress: Progress | None = None,
+) -> Totals:
+    """Return the totals of each seed's run, which never depend on how the work was shared."""
+    workers = min(workers or usable_cores(), len(seeds))
+    rounds = -(-len(seeds) // (BLOCK * workers))
+    size = min(-(-len(seeds) // (rounds * workers * 8)) * 8, BLOCK)  # whole vectors of eight
+    size = size if len(seeds) >= 8 * workers else -(-len(seeds) // workers)
+    stopping = threading.Event()
+
+    def report(done: int) -> None:
+        if stopping.is_set():
+            raise CancelledError
+        if progress:
+            progress(done)
+
+    def run_block(first: int) -> Totals:
+        simulation = Simulation(document, seeds[first : first + size])
+        simulation.run_to(steps, interventions, report)
+        return Totals.of(simulation.state)
+
+    blocks = range(0, len(seeds), size)
+    if workers == 1:
+        return Totals.join([run_block(first) for first in blocks])
+    world_of(document)  # once, before the threads each ask for it
+    with ThreadPoolExecutor(workers, "rodent") as pool:
+        try:
+            return Totals.join(list(pool.map(run_block, blocks)))
+        finally:
+            stopping.set()

@@ -1,0 +1,181 @@
+"""The baseline rat: an engineered walker, not a model of a brain.
+
+It picks a neighbouring patch of floor as its goal, by novelty, walls, doorways, shelter, the
+stimuli and chance. It then steers for that goal along any wall nearby, in bouts and pauses, with
+a wandering speed and heading. Every rate is per second.
+"""
+
+import math
+
+import numpy as np
+
+from rodent.engine.kernels.compiling import inline, seldom
+from rodent.engine.kernels.maths import TINY, clamp, least, most, noise, norm, random_bits, uniform
+from rodent.engine.kernels.world_layout import NONE, Array, Places, Record, Rules
+
+NEVER = -(2**31)
+FAR = 1e9
+
+ACCELERATION = 120.0  # cm/s each second
+GOAL_GAIN = 3.0  # the rate at which the heading closes on the goal
+PASSAGE_GAIN = 7.0  # and on a doorway
+WALL_GAP_CM = 2.0  # the gap that it keeps when following a wall
+WALL_RANGE_CM = 6.0  # how much further out a wall still guides it
+RESPONSE_CAP = 0.35
+RESPONSE_STEERING = 4.0
+RESPONSE_CHOICE = 6.0
+PERSISTENCE = 1.3  # the liking for a goal straight ahead
+WHIM = 1.6  # the range of the random part of a goal's score
+
+
+@inline
+def act(rules: Rules, rats: Record, traits: Record, count: int) -> None:
+    """Set each rat's action for the coming step."""
+    dt, per_turn, per_speed = rules.dt, 1 / rules.max_turn, 1 / rules.max_speed
+    for i in range(count):
+        bits = random_bits(rats.seed[i], rats.step[i], 0)
+        chance = uniform(bits, 36, 28)
+        start, stop = traits.start_chance[i], traits.stop_chance[i]
+        start += rats.covered[i] * (traits.covered_start_chance[i] - start)
+        stop += rats.covered[i] * (traits.covered_stop_chance[i] - stop)
+        moving = 1.0 if (chance > stop if rats.moving[i] > 0 else chance < start) else 0.0
+        vigour = rats.vigour[i] * traits.vigour_keep[i] + noise(bits, 0) * traits.vigour_kick[i]
+        swerve = rats.swerve[i] * traits.swerve_keep[i] + noise(bits, 18) * traits.swerve_kick[i]
+        rats.moving[i], rats.vigour[i], rats.swerve[i] = moving, vigour, swerve
+
+        want_x, want_z = _wanted_direction(rules, rats, i)
+        ahead = rats.heading_x[i] * want_x + rats.heading_z[i] * want_z
+        right = rats.heading_x[i] * want_z - rats.heading_z[i] * want_x
+        urge = abs(ahead) + abs(right)
+        # The error grows all the way to a half turn, and one step never overshoots it.
+        error = right if ahead > 0 else math.copysign(abs(right) - 2 * ahead, right)
+        turn = error * dt / most(1 + 0.5 * urge * dt, urge * dt) + swerve * dt
+
+        growth = most(1 + 0.25 * traits.speed_variation[i] * vigour, 0.0)
+        growth *= growth
+        facing = 0.6 + 0.4 * ahead / (urge + TINY)
+        wanted = moving * traits.run_speed[i] * growth * growth * facing * rats.haste[i]
+        pace = rats.pace[i]
+        pace = clamp(wanted, pace - ACCELERATION * dt, pace + ACCELERATION * dt)
+        pace = rats.pace[i] = least(pace, rules.max_speed)
+        rats.patience[i] -= pace * dt
+        rats.turn[i] = clamp(turn * per_turn, -1.0, 1.0) if pace > 0 else 0.0
+        rats.speed[i] = least(pace * per_speed, 1.0)
+
+
+@inline
+def _response_weight(rats: Record, i: int) -> float:
+    return RESPONSE_CAP / most(rats.response[i], RESPONSE_CAP)
+
+
+@inline
+def _wanted_direction(rules: Rules, rats: Record, i: int) -> tuple[float, float]:
+    """Where it wants to face. The length is how fast it turns that way, per second."""
+    want_x, want_z = rats.goal_x[i] - rats.x[i], rats.goal_z[i] - rats.z[i]
+    scale = 1 / (norm(want_x, want_z) + TINY)
+    in_open = 1 - rats.goal_is_passage[i]
+    weight = _response_weight(rats, i) * (RESPONSE_STEERING / GOAL_GAIN) * in_open
+    want_x = want_x * scale + rats.response_x[i] * weight
+    want_z = want_z * scale + rats.response_z[i] * weight
+
+    # Beside a wall, the part of the wish that points at it gives way to keeping the gap.
+    wall_x, wall_z = rats.wall_x[i], rats.wall_z[i]
+    slack = rats.wall_distance[i] - (rules.radius + WALL_GAP_CM)
+    closeness = clamp(1 - slack * (1 / WALL_RANGE_CM), 0.0, 1.0)
+    away = want_x * wall_x + want_z * wall_z
+    keep_gap = clamp(-0.3 * slack, -0.5, 0.6)
+    guided = closeness * in_open * clamp(1.5 - 2 * away, 0.0, 1.0)
+    heading_in = most(-(rats.heading_x[i] * wall_x + rats.heading_z[i] * wall_z), 0.0)
+    outward = guided * (keep_gap - away) + heading_in * clamp(0.5 - 0.25 * slack, 0.0, 1.0)
+    gain = PASSAGE_GAIN + (GOAL_GAIN * (1 + guided) - PASSAGE_GAIN) * in_open
+    return gain * (want_x + outward * wall_x), gain * (want_z + outward * wall_z)
+
+
+@inline
+def explore(
+    places: Places, rats: Record, traits: Record, memory: Array, shut: Array, count: int
+) -> None:
+    """Remember where each rat has been, and give a new goal to one that needs it."""
+    for i in range(count):
+        place = places.of_cell[rats.cell[i]]
+        if (place == rats.place[i] or place == NONE) and rats.patience[i] > 0:
+            continue
+        if rats.place[i] != NONE:
+            memory[i, rats.place[i]].seen = rats.step[i]
+        if place != NONE:
+            rats.place[i] = place
+        if rats.patience[i] <= 0 and rats.goal[i] != NONE:
+            memory[i, rats.goal[i]].seen = rats.step[i]  # or it would try for ever
+        if rats.patience[i] <= 0 or place == rats.goal[i]:
+            _choose_goal(places, rats, traits, memory[i], shut[i], i)
+
+
+@inline
+def _choose_goal(
+    places: Places, rats: Record, traits: Record, memory: Array, shut: Array, i: int
+) -> None:
+    seed, step, x, z = rats.seed[i], rats.step[i], rats.x[i], rats.z[i]
+    best = NONE
+    if rats.place[i] != NONE:
+        best = _best_link(places, rats, traits, memory, shut, i)
+    bits = random_bits(seed, step, 1)
+    aside_x, aside_z = 2 * uniform(bits, 0, 16) - 1, 2 * uniform(bits, 16, 16) - 1
+    if best == NONE:  # nowhere to go, so anywhere will do
+        rats.goal[i], rats.goal_is_passage[i] = NONE, 0.0
+        rats.goal_x[i] = x + aside_x * places.patience_cm
+        rats.goal_z[i] = z + aside_z * places.patience_cm
+        rats.patience[i] = 0.25 * places.patience_cm
+        return
+    link = places.links[best]
+    rats.goal[i], rats.patience[i] = link.place, places.patience_cm
+    rats.goal_is_passage[i] = most(
+        places.places[link.place].passage, places.places[rats.place[i]].passage
+    )
+    rats.goal_x[i], rats.goal_z[i] = link.x + aside_x * link.spread, link.z + aside_z * link.spread
+
+
+@seldom
+def _best_link(
+    places: Places, rats: Record, traits: Record, memory: Array, shut: Array, i: int
+) -> int:
+    """Score the ways out of the rat's place, and update how far it believes shelter to be."""
+    here, step = places.places[rats.place[i]], rats.step[i]
+    if here.gate and shut[here.gate]:
+        return NONE
+    way_home = 0.0 if here.covered else FAR
+    for number in range(here.first, here.last):
+        link = places.links[number]
+        way_home = least(way_home, _way_home(places, memory, shut, link.place) + link.length)
+    memory[rats.place[i]].way_home = way_home
+
+    weight = _response_weight(rats, i) * RESPONSE_CHOICE
+    lean_x = PERSISTENCE * rats.heading_x[i] + weight * rats.response_x[i]
+    lean_z = PERSISTENCE * rats.heading_z[i] + weight * rats.response_z[i]
+    bits = random_bits(rats.seed[i], step, 2)
+    best, best_score = NONE, -math.inf
+    for number in range(here.first, here.last):
+        link = places.links[number]
+        there, seen = places.places[link.place], memory[link.place].seen
+        age = float(step - seen)
+        novelty = age / (age + traits.memory_steps[i])
+        dx, dz = link.x - rats.x[i], link.z - rats.z[i]
+        homeward = (way_home - _way_home(places, memory, shut, link.place)) / link.length
+        bits *= np.uint64(0xD1342543DE82EF95)
+        score = (
+            (lean_x * dx + lean_z * dz) / (norm(dx, dz) + TINY)
+            + novelty * (traits.curiosity[i] + traits.doorway_pull[i] * there.passage)
+            + traits.wall_following[i] * there.by_wall
+            + traits.shelter_pull[i] * clamp(homeward, -1.0, 1.0)
+            + WHIM * uniform(bits, 40, 24)
+        )
+        if score > best_score and not (there.gate and shut[there.gate]):
+            best, best_score = np.int64(number), score
+    return best
+
+
+@inline
+def _way_home(places: Places, memory: Array, shut: Array, number: int) -> float:
+    place = places.places[number]
+    if place.gate and shut[place.gate]:
+        return FAR
+    return 0.0 if place.covered else np.float64(memory[number].way_home)

@@ -1,0 +1,87 @@
+"""Doors and sources changing state, on schedule or from outside."""
+
+import math
+
+from rodent.engine.kernels.boxes import from_frame, in_frame, squared_distance
+from rodent.engine.kernels.compiling import inline, seldom
+from rodent.engine.kernels.maths import cos_sin, norm
+from rodent.engine.kernels.movement import SKIN, walk
+from rodent.engine.kernels.state_layout import CLOSED, CLOSING, OPEN
+from rodent.engine.kernels.world_layout import SET_DOOR, Array, Obstacles, Record
+
+_DIRECTIONS = 16
+_TRIES = 8
+
+
+@inline
+def any_due(rats: Record, count: int) -> bool:
+    due = 0
+    for i in range(count):
+        due |= rats.step[i] >= rats.next_event_step[i]
+    return due != 0
+
+
+@seldom
+def apply_events(
+    obstacles: Obstacles,
+    radius: float,
+    schedule: Array,
+    interventions: Array,
+    rats: Record,
+    senses: Array,
+    shut: Array,
+    count: int,
+) -> None:
+    """Apply what is due for each rat, then the interventions, so that those have the last word."""
+    for i in range(count):
+        while schedule[rats.next_event[i]].step <= rats.step[i]:
+            _apply(schedule[rats.next_event[i]], senses, shut, i)
+            rats.next_event[i] += 1
+        for number in range(len(interventions)):
+            _apply(interventions[number], senses, shut, i)
+        rats.next_event_step[i] = schedule[rats.next_event[i]].step
+        for number in range(len(obstacles.doors)):
+            door = obstacles.solids[obstacles.doors[number]]
+            if shut[i, door.gate] == CLOSING:
+                if _make_way(obstacles, door, shut[i], radius, rats, i):
+                    shut[i, door.gate] = CLOSED
+                else:
+                    rats.next_event_step[i] = rats.step[i] + 1
+
+
+@inline
+def _apply(event: Record, senses: Array, shut: Array, i: int) -> None:
+    if event.kind != SET_DOOR:
+        senses[event.target].active[i] = event.on
+    elif event.on:
+        shut[i, event.target] = OPEN
+    elif shut[i, event.target] == OPEN:
+        shut[i, event.target] = CLOSING
+
+
+@inline
+def _make_way(
+    obstacles: Obstacles, door: Record, shut: Array, radius: float, rats: Record, i: int
+) -> bool:
+    """Move a rat out of a doorway by the shortest push that works, if any does."""
+    x, z = rats.x[i], rats.z[i]
+    if squared_distance(door, x, z) >= radius * radius:
+        return True
+    across = in_frame(door, x, z)[1]
+    clear = door.half_width + radius + 2 * SKIN
+    shortest = math.inf
+    for attempt in range(2 + _DIRECTIONS * _TRIES):
+        if attempt < 2:  # straight out, to either side
+            along, out = 0.0, (clear if attempt == 0 else -clear) - across
+        elif shortest < math.inf and (attempt - 2) % _DIRECTIONS == 0:
+            break
+        else:
+            ring, spoke = divmod(attempt - 2, _DIRECTIONS)
+            along, out = cos_sin((2 * spoke / _DIRECTIONS - 1) * math.pi)
+            along, out = along * clear * (ring + 1), out * clear * (ring + 1)
+        dx, dz = from_frame(door, along, out)
+        end_x, end_z, _ = walk(obstacles, shut, radius + SKIN, x, z, dx, dz)
+        push = norm(end_x - x, end_z - z)
+        if push < shortest and squared_distance(door, end_x, end_z) >= radius * radius:
+            shortest, rats.x[i], rats.z[i] = push, end_x, end_z
+    return shortest < math.inf

@@ -1,0 +1,187 @@
+"""The body: turning, sweeping forward, and sliding along what it meets."""
+
+import math
+
+import numpy as np
+
+from rodent.engine.kernels.boxes import cell_at, from_frame, gap_to, in_frame, squared_distance
+from rodent.engine.kernels.compiling import inline, seldom
+from rodent.engine.kernels.maths import TINY, clamp, cos_sin, least, most, norm
+from rodent.engine.kernels.state_layout import CLOSED
+from rodent.engine.kernels.world_layout import Array, Obstacles, Record, Rules
+
+SKIN = 1e-6
+"""The body stops this far short of a solid, so that rounding never leaves it inside."""
+SIGHT_CM = 8.0
+"""The nearest solid is tracked while it is this close to the body."""
+_LIFT = 1e-12  # a slide leans away from its wall by this much, so it cannot hit it again
+_CONTACTS = 3
+_NO_CONTACT = (2.0, 0.0, 0.0)
+
+
+@inline
+def take_actions(rats: Record, count: int, actions: Array) -> None:
+    """Adopt one (turn, speed) a rat, clipped to what the body can do."""
+    for i in range(count):
+        rats.turn[i] = clamp(actions[i, 0], -1.0, 1.0)
+        rats.speed[i] = clamp(actions[i, 1], 0.0, 1.0)
+
+
+@inline
+def move(rules: Rules, obstacles: Obstacles, rats: Record, shut: Array, count: int) -> int:
+    """Carry out each rat's action. List those that tried to move, and return their number."""
+    longest, radius = rules.max_speed * rules.dt, rules.radius + SKIN
+    for i in range(count):
+        cosine, sine = cos_sin(rats.turn[i] * rules.max_turn)
+        hx = rats.heading_x[i] * cosine - rats.heading_z[i] * sine
+        hz = rats.heading_z[i] * cosine + rats.heading_x[i] * sine
+        rescale = 1.5 - 0.5 * (hx * hx + hz * hz)
+        hx, hz = hx * rescale, hz * rescale
+        rats.heading_x[i], rats.heading_z[i] = hx, hz
+        length = rats.speed[i] * longest
+        approach = least(hx * rats.wall_x[i] + hz * rats.wall_z[i], 0.0)
+        room = least(rats.wall_distance[i] + length * approach, rats.clear[i] - length)
+        free = (room > radius) | (length == 0)
+        rats.x[i] += hx * length if free else 0.0
+        rats.z[i] += hz * length if free else 0.0
+        rats.bumped[i] = 0 if free else 1
+
+    stirred = hindered = 0
+    for i in range(count):
+        rats.stirred[stirred] = rats.hindered[hindered] = i
+        stirred += rats.speed[i] > 0
+        hindered += rats.bumped[i]
+    for entry in range(hindered):
+        i = rats.hindered[entry]
+        length = rats.speed[i] * longest
+        dx, dz = rats.heading_x[i] * length, rats.heading_z[i] * length
+        rats.x[i], rats.z[i], rats.bumped[i] = walk(
+            obstacles, shut[i], radius, rats.x[i], rats.z[i], dx, dz
+        )
+    return stirred
+
+
+@inline
+def walk(
+    obstacles: Obstacles, shut: Array, radius: float, x: float, z: float, dx: float, dz: float
+) -> tuple[float, float, bool]:
+    """Where a disc ends that tries to move by (dx, dz), and whether it met anything.
+
+    The straight line from start to end never crosses a solid, so neither does a drawn path.
+    """
+    end_x, end_z, bumped = _travel(obstacles, shut, radius, x, z, dx, dz, _CONTACTS)
+    chord_x, chord_z = end_x - x, end_z - z
+    if (
+        bumped
+        and chord_x * chord_x + chord_z * chord_z > radius * radius
+        and _travel(obstacles, shut, 0.01 * radius, x, z, chord_x, chord_z, 1)[2]
+    ):
+        return _travel(obstacles, shut, radius, x, z, dx, dz, 1)
+    return end_x, end_z, bumped
+
+
+@seldom
+def _travel(
+    obstacles: Obstacles,
+    shut: Array,
+    radius: float,
+    x: float,
+    z: float,
+    dx: float,
+    dz: float,
+    contacts: int,
+) -> tuple[float, float, bool]:
+    """Move stride by stride. With one contact allowed, stop at it instead of sliding."""
+    strides, bumped = 1, False
+    if dx * dx + dz * dz > obstacles.stride * obstacles.stride:
+        strides = int(norm(dx, dz) / obstacles.stride) + 1
+        dx, dz = dx / strides, dz / strides
+    reach = radius + norm(dx, dz)
+    for _ in range(strides):
+        cell = obstacles.cells[cell_at(obstacles.grid, x, z)]
+        left_x, left_z = dx, dz
+        for _ in range(contacts):
+            when, normal_x, normal_z = _NO_CONTACT
+            for entry in range(cell.first, cell.last):
+                solid = obstacles.solids[obstacles.listed[entry]]
+                if shut[solid.gate] == CLOSED and squared_distance(solid, x, z) < reach * reach:
+                    contact = _first_contact(solid, radius, x, z, left_x, left_z)
+                    if contact[0] < when:
+                        when = contact[0]
+                        normal_x, normal_z = from_frame(solid, contact[1], contact[2])
+            if when > 1:
+                x, z = x + left_x, z + left_z
+                break
+            x, z, bumped = x + when * left_x, z + when * left_z, True
+            left_x, left_z = (1 - when) * left_x, (1 - when) * left_z
+            inward = left_x * normal_x + left_z * normal_z - _LIFT
+            left_x, left_z = left_x - inward * normal_x, left_z - inward * normal_z
+            if left_x * dx + left_z * dz <= 0:
+                break
+        if bumped and contacts == 1:
+            break
+    return x, z, bumped
+
+
+@inline
+def _first_contact(
+    box: Record, radius: float, x: float, z: float, dx: float, dz: float
+) -> tuple[float, float, float]:
+    """The share of a move after which a disc touches a box, and the normal in the box's frame."""
+    du, dv = dx * box.ux + dz * box.uz, dz * box.ux - dx * box.uz
+    gap_u, gap_v = gap_to(box, x, z)
+    if gap_u * du + gap_v * dv >= 0:
+        return _NO_CONTACT
+    if gap_u * gap_u + gap_v * gap_v <= radius * radius:
+        gap = norm(gap_u, gap_v)
+        return 0.0, gap_u / gap, gap_v / gap
+
+    # Find where the centre enters the box grown by the radius: at a face, or near a corner.
+    u, v = in_frame(box, x, z)
+    when = 0.0
+    if abs(gap_u) > radius:
+        when = (abs(gap_u) - radius) / abs(du) if gap_u * du < 0 else 2.0
+    if abs(gap_v) > radius:
+        when = most(when, (abs(gap_v) - radius) / abs(dv) if gap_v * dv < 0 else 2.0)
+    if when > 1:
+        return _NO_CONTACT
+    side_u, side_v = math.copysign(1.0, u + when * du), math.copysign(1.0, v + when * dv)
+    if abs(u + when * du) <= box.half_length:
+        return (when, 0.0, side_v) if side_v * dv < 0 else _NO_CONTACT
+    if abs(v + when * dv) <= box.half_width:
+        return (when, side_u, 0.0) if side_u * du < 0 else _NO_CONTACT
+
+    u, v = u - side_u * box.half_length, v - side_v * box.half_width
+    closing, excess = -(u * du + v * dv), u * u + v * v - radius * radius
+    discriminant = closing * closing - (du * du + dv * dv) * excess
+    if closing <= 0 or discriminant <= 0:
+        return _NO_CONTACT
+    when = most(excess, 0.0) / (closing + math.sqrt(discriminant))
+    u, v = u + when * du, v + when * dv
+    return when, u / norm(u, v), v / norm(u, v)
+
+
+@inline
+def find_walls(obstacles: Obstacles, rats: Record, shut: Array, count: int, stirred: int) -> None:
+    """Note each rat's nearest solid, and how far away all the others are at least."""
+    for entry in range(stirred):
+        i = rats.stirred[entry]
+        x, z = rats.x[i], rats.z[i]
+        cell = obstacles.cells[rats.cell[i]]
+        nearest = second = np.float64(cell.beyond) * cell.beyond
+        wall_x = wall_z = 0.0
+        for listing in range(cell.first, cell.nearest_last):
+            solid = obstacles.solids[obstacles.listed[listing]]
+            u, v = gap_to(solid, x, z)
+            squared = u * u + v * v if shut[i, solid.gate] == CLOSED else math.inf
+            gap_x, gap_z = from_frame(solid, u, v)
+            closer = squared < nearest
+            wall_x, wall_z = (gap_x, gap_z) if closer else (wall_x, wall_z)
+            nearest, second = least(squared, nearest), least(second, most(squared, nearest))
+        rats.gap_x[i], rats.gap_z[i] = wall_x, wall_z
+        rats.nearest_squared[i], rats.second_squared[i] = nearest, second
+    for i in range(count):
+        distance = math.sqrt(rats.nearest_squared[i])
+        scale = 1 / (distance + TINY)
+        rats.wall_x[i], rats.wall_z[i] = rats.gap_x[i] * scale, rats.gap_z[i] * scale
+        rats.wall_distance[i], rats.clear[i] = distance, math.sqrt(rats.second_squared[i])

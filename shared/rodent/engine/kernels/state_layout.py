@@ -1,0 +1,92 @@
+"""The arrays that change as a block of rats runs, and the rows that a run records.
+
+In `RATS`, `TRAITS` and `SENSE` each field holds one value a rat. Their offsets are constants, which
+is how LLVM knows that fields never overlap and that a loop over rats can be vectorised.
+"""
+
+from typing import NamedTuple
+
+from rodent.engine.kernels.world_layout import Array, record
+
+BLOCK = 64
+"""The most rats in one state."""
+_PADDED = BLOCK + 8  # fields a power of two apart would fight over the same cache lines
+_REAL, _WHOLE, _BITS = ("f8", _PADDED), ("i8", _PADDED), ("u8", _PADDED)
+
+OPEN, CLOSED, CLOSING = 0, 1, 2
+"""A closing door waits for a rat that has nowhere to be moved to. Fields count it as closed."""
+
+RATS = record(
+    # The body. `turn` and `speed` are the last action; `last` is where the step began.
+    (_REAL, "x z heading_x heading_z turn speed last_x last_z moved distance"),
+    (_WHOLE, "step next_event next_event_step bumped"),
+    # Where it is. `wall` points at it from the nearest solid; all others are `clear` away.
+    (_WHOLE, "cell region"),
+    (_REAL, "covered elevation gap_x gap_z nearest_squared second_squared"),
+    (_REAL, "wall_x wall_z wall_distance clear"),
+    # Its square of the odour grid, where in it, and which corners it can see.
+    (_WHOLE, "quad hidden_corners"),
+    (_REAL, "quad_x quad_z"),
+    # The stimulus response, and its totals.
+    (_REAL, "response_x response_z response haste strongest response_sum response_max"),
+    (_WHOLE, "dominant affected_steps"),
+    # The baseline's mind.
+    (_BITS, "seed"),
+    (_REAL, "moving pace vigour swerve goal_x goal_z goal_is_passage patience"),
+    (_WHOLE, "place goal"),
+    # Region entries: the region last counted, and how many moves have been judged.
+    (_WHOLE, "counted_region moves lingering"),
+    # Scratch: `stirred` lists the rats that may have moved in this step.
+    (_WHOLE, "stirred hindered"),
+    (_REAL, "gas_nw gas_ne gas_sw gas_se"),
+)
+TRAITS = record(
+    (_REAL, "run_speed speed_variation vigour_keep vigour_kick swerve_keep swerve_kick"),
+    (_REAL, "stop_chance start_chance covered_stop_chance covered_start_chance"),
+    (_REAL, "wall_following curiosity memory_steps doorway_pull shelter_pull"),
+)
+SENSE = record(
+    (_REAL, "active steering speed_change"),
+    (_REAL, "through image_x image_z reflection"),
+    (_REAL, "exposure toward_x toward_z distance falloff direct reflected"),
+    (_REAL, "exposure_sum exposure_max"),
+    (_WHOLE, "crossed steps_before_exposure steps_exposed steps_dominant"),
+    (_REAL, "released"),  # odour let out since the last update; only the first value is used
+    (_WHOLE, "frame"),  # the row of `State.gas` that holds its odour
+)
+VISIT = record(("i8", "steps entries first_step held"), ("f8", "distance"))
+MEMORY = record(("f4", "way_home"), ("i4", "seen"))
+
+
+class State(NamedTuple):
+    """All that changes. A copy of these arrays is a checkpoint."""
+
+    size: int  # rats
+    recorded: bool  # whether to keep up what only rows need
+    rats: Array  # one RATS
+    traits: Array  # one TRAITS
+    senses: Array  # (source) SENSE
+    shut: Array  # (rat, gate) OPEN, CLOSED or CLOSING
+    visits: Array  # (rat, region) VISIT; `held` is the last move that ended in or near it
+    memory: Array  # (rat, place) MEMORY
+    gas: Array  # (frame, cell) concentration, with an empty row of cells before and after
+    openness: Array  # (east and south, cell) of each link between odour cells, padded likewise
+
+
+ROW = record(
+    ("f8", "x z elevation heading moved turn speed"),
+    ("f8", "response_direction response_magnitude speed_multiplier"),
+    ("i4", "region dominant_source"),
+)
+SOURCE_ROW = record(
+    ("f8", "exposure distance direction falloff direct reflected contribution"),
+    ("i4", "walls_crossed"),
+    ("?", "active line_of_sight"),
+)
+
+
+class Rows(NamedTuple):
+    """Where the first rat's steps are recorded. With no rows, nothing is."""
+
+    rat: Array  # (row) ROW
+    sources: Array  # (row, source) SOURCE_ROW

@@ -1,0 +1,138 @@
+"""A simulation in progress."""
+
+import copy
+from collections.abc import Callable, Sequence
+from typing import Self
+
+import numpy as np
+
+from rodent.engine.interventions import read_change, switches
+from rodent.engine.kernels.state_layout import BLOCK, Rows
+from rodent.engine.kernels.stepping import advance
+from rodent.engine.kernels.world_layout import EVENT, Array
+from rodent.engine.recorder import NO_ROWS, Recorder
+from rodent.engine.state import copy_state, set_controller, start_state
+from rodent.engine.world import world_of
+from rodent.errors import RodentError
+from rodent.schemas import Document, limits
+from rodent.schemas.records import Intervention
+
+Progress = Callable[[int], object]
+"""Called now and then with the number of steps, over all rats, done since the last call."""
+
+_BASELINE = np.empty((0, 0, 2))
+_NO_EVENTS = np.empty(0, EVENT)
+_WORK_A_CALL = 4_000_000  # about a tenth of a second, so that Ctrl-C is heard
+
+
+class Simulation:
+    """Up to `BLOCK` rats, a seed each, that run side by side and never meet.
+
+    The document must have no errors, and must not change afterwards.
+    """
+
+    def __init__(self, document: Document, seeds: Sequence[int], record: bool = False) -> None:
+        self.document = document
+        self.world = world_of(document)
+        self.arrays = self.world.arrays
+        self.state = start_state(document, self.arrays, seeds, record)
+        self.steps_done = 0
+        self.controller = document.controller
+        self.sources = document.stimuli
+        """The sources, where they now stand."""
+        self.interventions: list[Intervention] = []
+        self._recorder = Recorder(len(document.stimuli)) if record else None
+        if self._recorder:
+            self._recorder.reserve(0, 1)
+        self._look_around(rows=self._rows(0, 1))
+
+    @property
+    def rows(self) -> Rows | None:
+        """The start and each step so far, if they are being recorded."""
+        return self._rows(0, self.steps_done + 1) if self._recorder else None
+
+    def advance(
+        self, steps: int, actions: Array | None = None, progress: Progress | None = None
+    ) -> None:
+        """Take steps, by the baseline or by finite `actions` shaped (step, rat, turn and speed)."""
+        self.make_room(self.steps_done + steps)
+        work = self.state.size * (1 + len(self.sources)) + 10 * self.world.substeps_a_step
+        longest = max(int(_WORK_A_CALL / work), 1)
+        for taken in range(0, steps, longest):
+            count, first = min(longest, steps - taken), self.steps_done + 1
+            driving = _BASELINE if actions is None else actions[taken : taken + count]
+            rows = self._rows(first, first + count)
+            try:
+                advance(self.arrays, self.state, count, driving, _NO_EVENTS, rows, False)
+            finally:  # Ctrl-C is raised as the kernel returns, with its steps already taken
+                self.steps_done = int(self.state.rats["step"][0, 0])
+            if progress:
+                progress(count * self.state.size)
+
+    def make_room(self, steps: int) -> None:
+        """Get ready to run until `steps`, or refuse at once if that is over a limit."""
+        if steps > limits.STEPS:
+            raise RodentError(f"A run cannot be longer than {limits.STEPS:,} steps.")
+        if steps * self.world.substeps_a_step > limits.ODOUR_SUBSTEPS:
+            raise RodentError(
+                f"Odour would need {steps * self.world.substeps_a_step:,.0f} substeps, over the "
+                f"limit of {limits.ODOUR_SUBSTEPS:,}. Lower the odours' radius or diffusion, "
+                "or run fewer steps."
+            )
+        if self._recorder:
+            self._recorder.reserve(self.steps_done + 1, steps + 1)
+
+    def run_to(
+        self, steps: int, interventions: Sequence[Intervention] = (), progress: Progress | None = None
+    ) -> None:
+        """Run until `steps` are done, making each of the ordered interventions on the way."""
+        self.make_room(steps)
+        for made in interventions:
+            self.advance(made.step - self.steps_done, progress=progress)
+            self.intervene(made.change)
+        self.advance(steps - self.steps_done, progress=progress)
+
+    def intervene(self, change: object) -> None:
+        """Make a change now, after any event that is due. A refused one changes nothing."""
+        document, plan = self.document, self.world.plan
+        made = read_change(document, plan, change)
+        if moves := {name: to.position for name, to in made.stimuli.items() if to.position}:
+            moved = [
+                source.model_copy(update={"position": moves.get(source.id, source.position)})
+                for source in self.sources
+            ]
+            self.arrays, self.sources = self.world.with_sources(moved), moved
+        if made.controller:
+            given = {name: getattr(made.controller, name) for name in made.controller.model_fields_set}
+            self.controller = self.controller.model_copy(update=given)
+            set_controller(self.state, self.controller, document.stimuli, document.simulation.dt)
+        self._look_around(switches(document, plan, made))
+        self.interventions.append(Intervention(step=self.steps_done, change=made))
+
+    def copy(self) -> Self:
+        """Return a twin that goes on by itself."""
+        twin = copy.copy(self)
+        twin.state, twin.interventions = copy_state(self.state), list(self.interventions)
+        twin._recorder = self._recorder and self._recorder.fork(self.steps_done + 1)
+        return twin
+
+    def exposures_at(self, points: Array) -> Array:
+        """Return (source, point) exposures: what the first rat would sense, were it at each."""
+        probes = start_state(self.document, self.arrays, range(BLOCK))._replace(gas=self.state.gas)
+        probes.shut[:] = self.state.shut[0]
+        for name in ("active", "frame"):
+            probes.senses[name] = self.state.senses[name][:, :1]
+        rats = probes.rats[0]
+        exposures = np.empty((len(probes.senses), len(points)))
+        for first in range(0, len(points), BLOCK):
+            some = points[first : first + BLOCK]
+            rats["x"][: len(some)], rats["z"][: len(some)] = some.T
+            advance(self.arrays, probes, 0, _BASELINE, _NO_EVENTS, NO_ROWS, True)
+            exposures[:, first : first + BLOCK] = probes.senses["exposure"][:, : len(some)]
+        return exposures
+
+    def _rows(self, first: int, last: int) -> Rows:
+        return self._recorder.rows(first, last) if self._recorder else NO_ROWS
+
+    def _look_around(self, events: Array = _NO_EVENTS, rows: Rows = NO_ROWS) -> None:
+        advance(self.arrays, self.state, 0, _BASELINE, events, rows, True)

@@ -1,0 +1,89 @@
+"""Compiles a document into the fixed world that the kernels read."""
+
+import functools
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from rodent.engine.kernels.world_layout import EVENT, SET_DOOR, SET_SOURCE, Array, Rules, World
+from rodent.engine.tables.air import build_air
+from rodent.engine.tables.cells import floor_grid
+from rodent.engine.tables.fields import Scene, build_fields
+from rodent.engine.tables.floor import build_floor
+from rodent.engine.tables.obstacles import build_obstacles, door_gates, pack_solids
+from rodent.engine.tables.places import build_places
+from rodent.geometry import Plan, plan_of
+from rodent.schemas import Document, Source
+from rodent.schemas.materials import resolve_materials
+
+# These make no difference to the world, so experiments that differ in them alone share one.
+_NOT_OF_THE_WORLD = {
+    **dict.fromkeys(("name", "template", "notes", "environment", "controller", "treatment"), True),
+    "simulation": {"seed", "steps"},
+}
+
+
+class CompiledWorld:
+    """A document's world. Sources can be moved, which gives another set of arrays."""
+
+    def __init__(self, document: Document) -> None:
+        self.plan = plan = plan_of(document.arena)
+        rat, settings = document.rat, document.simulation
+        rules = Rules(
+            dt=settings.dt,
+            radius=rat.radius,
+            eye_height=rat.eye_height,
+            max_speed=rat.max_speed,
+            max_turn=min(rat.max_turn_rate * settings.dt, 180) * (math.pi / 180),
+            entry_margin=settings.entry_margin,
+            exposure_threshold=settings.exposure_threshold,
+        )
+        materials = resolve_materials(document.materials)
+        grid, solids = floor_grid(plan, rat.radius), pack_solids(plan, materials)
+        obstacles = build_obstacles(grid, solids, rat.radius)
+        air = build_air(plan, solids, settings.dt)
+        reflections = np.array([materials[s.material].light_reflection for s in plan.solids])
+        self._scene = Scene(plan, rules, obstacles, air, reflections)
+        self.arrays = World(
+            rules=rules,
+            obstacles=obstacles,
+            floor=build_floor(grid, plan, settings.entry_margin),
+            places=build_places(grid, plan, solids, rat.radius),
+            air=air,
+            fields=build_fields(self._scene, document.stimuli),
+            schedule=_schedule(plan, document.stimuli),
+        )
+        self.substeps_a_step = float(self.arrays.fields.sources["substeps"].sum() / air.period)
+
+    def with_sources(self, moved: Sequence[Source]) -> World:
+        """Return the arrays for the same sources at other positions."""
+        return self.arrays._replace(fields=build_fields(self._scene, moved))
+
+
+def world_of(document: Document) -> CompiledWorld:
+    """Return the world of a document that has no errors."""
+    return _world_of_text(document.model_dump_json(exclude=_NOT_OF_THE_WORLD))  # type: ignore[arg-type]
+
+
+@functools.lru_cache(maxsize=4)
+def _world_of_text(text: str) -> CompiledWorld:
+    return CompiledWorld(Document.model_validate_json(text))
+
+
+def _schedule(plan: Plan, stimuli: Sequence[Source]) -> Array:
+    gates = door_gates(plan)
+    events = [
+        (event.step, SET_DOOR, gates[door.id], event.open)
+        for door in plan.arena.doors
+        if door.id in plan.working_doors
+        for event in door.events
+    ]
+    events += [
+        (event.step, SET_SOURCE, number, event.active)
+        for number, source in enumerate(stimuli)
+        if source.enabled
+        for event in source.events
+    ]
+    events.sort(key=lambda event: event[0])
+    return np.array([*events, (np.iinfo(np.int64).max, 0, 0, 0)], EVENT)

@@ -1,0 +1,48 @@
+"""What a run says about itself: its events and its provenance."""
+
+from typing import Any, Literal
+
+from pydantic import Field
+
+from rodent.schemas.base import Model, Seed, Step
+from rodent.schemas.changes import Change
+
+RUN_FORMAT_VERSION = 1
+
+Event = dict[str, Any]
+"""`step`, `time`, `type`, `id` and `origin`, then what the event set."""
+Summary = dict[str, Any]
+
+
+class Intervention(Model):
+    """A change, made once `step` steps were done."""
+
+    step: Step
+    change: Change
+
+
+class Provenance(Model):
+    """All that is needed to make a run again."""
+
+    simulated: bool
+    engine_version: int
+    library_version: str
+    seed: Seed
+    steps: Step
+    controller: dict[str, Any]
+    """What moved the rat at the start."""
+    interventions: list[dict[str, Any]]
+    document_sha256: str
+    document: dict[str, Any]
+
+
+class RunHeader(Model):
+    """All of a saved run but its rows."""
+
+    format: Literal["rodent-run"]
+    schema_version: int = Field(strict=True)
+    provenance: Provenance
+    summary: Summary
+    events: list[Event]
+    columns: dict[str, Literal["int64", "float64", "bool", "text"]]
+    """The name and type of each column of the rows, in order."""
