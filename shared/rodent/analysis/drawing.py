@@ -1,5 +1,6 @@
 """Draws an arena from above, from the geometry that the engine uses."""
 
+import math
 from collections.abc import Iterable
 
 import numpy as np
@@ -12,7 +13,7 @@ from matplotlib.path import Path
 
 from rodent.geometry import Plan, Solid, plan_of
 from rodent.geometry.zones import Zone
-from rodent.schemas import Document, MaterialName
+from rodent.schemas import Document, MaterialName, Point
 
 INK = "#2b2f36"
 FLOOR = "#f4f2ed"
@@ -35,7 +36,11 @@ WALL_COLOURS: dict[MaterialName, str] = {
     "clear_acrylic": "#93c3d8",
 }
 DOOR = "#c2571a"
-SOURCE_MARKS = {"light": ("*", "#f2b705", 190), "sound": ("^", "#8e5bb5", 70), "odour": ("D", "#3f9d5b", 50)}
+SOURCE_MARKS = {
+    "light": ("*", "#f2b705", 190),
+    "sound": ("^", "#8e5bb5", 70),
+    "odour": ("D", "#3f9d5b", 50),
+}
 # From the floor upward. Data goes between the floor and the markings.
 FLOOR_LAYER, DATA_LAYER, WALL_LAYER, MARK_LAYER = 0, 2, 3, 5
 _HALO = [patheffects.withStroke(linewidth=2.5, foreground="white", alpha=0.85)]
@@ -55,7 +60,7 @@ def draw_arena(ax: Axes, document: Document, open_doors: Iterable[str] | None = 
         open_doors = (door.id for door in arena.doors if door.open)
     ax.add_patch(shape_patch(plan.floor, facecolor=FLOOR, linewidth=0, zorder=FLOOR_LAYER))
     for zone in reversed(plan.zones):
-        _draw_zone(ax, plan, zone)
+        _draw_zone(ax, plan, zone, [document.rat.start, *(s.position for s in document.stimuli)])
     rim = OUTER_WALL_SHARE * max(arena.width, arena.depth)
     if arena.wall_height > 0:
         ring = plan.floor.buffer(rim, join_style="mitre").difference(plan.floor)
@@ -71,7 +76,7 @@ def draw_arena(ax: Axes, document: Document, open_doors: Iterable[str] | None = 
     return plan
 
 
-def _draw_zone(ax: Axes, plan: Plan, zone: Zone) -> None:
+def _draw_zone(ax: Axes, plan: Plan, zone: Zone, marks: list[Point]) -> None:
     region, territory = zone.region, plan.territories[zone.region.id]
     if colour := region.colour or KIND_COLOURS.get("shelter" if region.own_cover else region.kind):
         ax.add_patch(shape_patch(zone.shape, facecolor=colour, linewidth=0, zorder=FLOOR_LAYER))
@@ -83,7 +88,9 @@ def _draw_zone(ax: Axes, plan: Plan, zone: Zone) -> None:
         if not territory.contains(spot) or territory.boundary.distance(spot) < 0.7 * room.length:
             spot = shapely.get_point(room, 0)  # type: ignore[assignment]
         upright = bottom - top > 1.5 * (right - left) < 0.3 * plan.arena.width
-        _label(ax, spot.x, spot.y, region.label or region.id, rotation=90 * upright, va="center")
+        crowded = any(math.dist((spot.x, spot.y), mark) < 0.3 * room.length for mark in marks)
+        z = spot.y - 0.5 * room.length * crowded
+        _label(ax, spot.x, z, region.label or region.id, rotation=90 * upright, va="center")
 
 
 def _draw_solids(ax: Axes, solids: list[Solid], open_doors: set[str]) -> None:

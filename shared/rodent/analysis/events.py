@@ -21,7 +21,8 @@ def list_events(simulation: Simulation) -> list[Event]:
         timed += [(made.step, "intervention", happening) for happening in _parts(made.change)]
     dt = simulation.document.simulation.dt
     return [
-        {"step": step, "time": round(step * dt, 9), "type": kind, "id": name, "origin": origin} | values
+        {"step": step, "time": round(step * dt, 9), "type": kind, "id": name, "origin": origin}
+        | values
         for step, origin, (kind, name, values) in sorted(timed, key=lambda event: event[0])
     ]
 
@@ -33,7 +34,9 @@ def _scheduled(simulation: Simulation) -> Iterator[tuple[int, _Happening]]:
             yield from ((e.step, ("door", door.id, {"open": e.open})) for e in door.events)
     for source in document.stimuli:
         if source.enabled:
-            yield from ((e.step, ("source", source.id, {"active": e.active})) for e in source.events)
+            yield from (
+                (e.step, ("source", source.id, {"active": e.active})) for e in source.events
+            )
     treatment = document.treatment
     if treatment.condition != "no_treatment":
         given = treatment.model_dump(exclude={"id", "administration_step"})

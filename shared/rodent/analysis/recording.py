@@ -45,7 +45,9 @@ def provenance_of(
             "profile": controller.profile,
             "parameters": controller.resolved_parameters(),
         },
-        "interventions": [made.model_dump(mode="json", exclude_unset=True) for made in interventions],
+        "interventions": [
+            made.model_dump(mode="json", exclude_unset=True) for made in interventions
+        ],
         "document_sha256": document_sha256(written),
         "document": written,
     }

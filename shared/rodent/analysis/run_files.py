@@ -12,7 +12,14 @@ import pydantic_core
 from rodent.analysis import tables
 from rodent.analysis.tables import Columns, Labels
 from rodent.errors import InvalidExperiment, RodentError
-from rodent.files import TABLE_SUFFIXES, PathLike, as_path, check_destination, file_errors, replacing
+from rodent.files import (
+    TABLE_SUFFIXES,
+    PathLike,
+    as_path,
+    check_destination,
+    file_errors,
+    replacing,
+)
 from rodent.schemas import Document
 from rodent.schemas.base import checked
 from rodent.schemas.records import RUN_FORMAT_VERSION, Event, RunHeader, Summary
@@ -150,7 +157,9 @@ def _read_csv(path: Path) -> tuple[RunHeader, pa.Table]:
         ),
     )
     table = table.filter(table["step"].is_valid() if "step" in names else [])
-    texts = {n: pc.utf8_ltrim(table[n], "'") for n, kind in header.columns.items() if kind == "text"}
+    texts = {
+        n: pc.utf8_ltrim(table[n], "'") for n, kind in header.columns.items() if kind == "text"
+    }
     return header, pa.table({name: texts.get(name, table[name]) for name in header.columns})
 
 
@@ -165,7 +174,9 @@ def _find_names(content: bytes, header: RunHeader) -> tuple[int, str, list[str]]
     for number, line in enumerate(lines, start=1):
         for separator in ",;\t|":
             cells = [cell.strip(" '") for cell in next(csv.reader([line], delimiter=separator), [])]
-            names = [cell if cell in header.columns else known.get(cell.lower(), cell) for cell in cells]
+            names = [
+                cell if cell in header.columns else known.get(cell.lower(), cell) for cell in cells
+            ]
             if len(header.columns.keys() & names) > 1:
                 if missing := [name for name in header.columns if name not in names]:
                     raise ValueError(f"it has no column '{missing[0]}'")

@@ -22,10 +22,14 @@ def summary_arrays(document: Document, totals: Totals) -> Summary:
         "time_s": seconds(totals.region_steps, dt),
         "distance_cm": totals.region_distance,
         "entries": totals.region_entries,
-        "first_entry_s": np.where(totals.region_entries, seconds(totals.region_first_step, dt), np.nan),
+        "first_entry_s": np.where(
+            totals.region_entries, seconds(totals.region_first_step, dt), np.nan
+        ),
     }
     by_source = {
-        "first_exposure_step": np.where(totals.steps_exposed, totals.steps_before_exposure + 1, np.nan),
+        "first_exposure_step": np.where(
+            totals.steps_exposed, totals.steps_before_exposure + 1, np.nan
+        ),
         "steps_exposed": totals.steps_exposed,
         "mean_exposure": totals.exposure_sum / divisor[:, None],
         "max_exposure": totals.exposure_max,

@@ -67,7 +67,9 @@ def write_csv(columns: Columns, path: Path) -> None:
     from pyarrow import csv
 
     safe = {
-        as_spreadsheet_text(name): Labels(column.codes, list(map(as_spreadsheet_text, column.names)))
+        as_spreadsheet_text(name): Labels(
+            column.codes, list(map(as_spreadsheet_text, column.names))
+        )
         if isinstance(column, Labels)
         else column
         for name, column in columns.items()

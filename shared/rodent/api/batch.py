@@ -56,7 +56,9 @@ class Batch:
         return len(self.seeds)
 
     def __repr__(self) -> str:
-        return f"<Batch: {self._document.name}, {len(self):,} simulated runs of {self.steps:,} steps>"
+        return (
+            f"<Batch: {self._document.name}, {len(self):,} simulated runs of {self.steps:,} steps>"
+        )
 
     @property
     def provenance(self) -> dict[str, object]:

@@ -23,5 +23,7 @@ def run_once(
     progress: Progress | None = None,
 ) -> Run:
     simulation = start_one(document, seed, record)
-    simulation.run_to(steps, read_changes(document, simulation.world.plan, changes, steps), progress)
+    simulation.run_to(
+        steps, read_changes(document, simulation.world.plan, changes, steps), progress
+    )
     return run_of(simulation)

@@ -89,7 +89,9 @@ class Simulation:
         """Whether each door is open."""
         plan, shut = self._engine.world.plan, self._engine.state.shut[0]
         gates = door_gates(plan).items()
-        return {door: bool(shut[gate] == OPEN) for door, gate in gates if door in plan.working_doors}
+        return {
+            door: bool(shut[gate] == OPEN) for door, gate in gates if door in plan.working_doors
+        }
 
     @property
     def exposures(self) -> dict[str, float]:
@@ -127,13 +129,17 @@ class Simulation:
         if not is_type and not any(chosen):
             raise UnknownName("stimulus", stimulus, [*STIMULUS_TYPES, *(s.id for s in sources)])
         sides = engine.document.arena.width, engine.document.arena.depth
-        grid = grid_over(engine.world.plan, *(math.ceil(MAP_PIXELS * s / max(sides)) for s in sides))
+        grid = grid_over(
+            engine.world.plan, *(math.ceil(MAP_PIXELS * s / max(sides)) for s in sides)
+        )
         exposures = engine.exposures_at(np.column_stack(cell_centres(grid)))
         field = exposures[np.array(chosen, bool)].sum(axis=0).clip(max=1).reshape(grid.rows, -1)
 
         now = engine.document.model_copy(update={"stimuli": engine.sources})
         kind = stimulus if is_type else sources[chosen.index(True)].type
-        title = f"{now.name}: {stimulus} after {self.steps_done * now.simulation.dt:g} s (simulated)"
+        title = (
+            f"{now.name}: {stimulus} after {self.steps_done * now.simulation.dt:g} s (simulated)"
+        )
         open_doors = [door for door, is_open in self.doors.items() if is_open]
         return plot_field(now, field, kind, title, open_doors, path, ax)
 

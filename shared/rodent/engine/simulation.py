@@ -83,7 +83,10 @@ class Simulation:
             self._recorder.reserve(self.steps_done + 1, steps + 1)
 
     def run_to(
-        self, steps: int, interventions: Sequence[Intervention] = (), progress: Progress | None = None
+        self,
+        steps: int,
+        interventions: Sequence[Intervention] = (),
+        progress: Progress | None = None,
     ) -> None:
         """Run until `steps` are done, making each of the ordered interventions on the way."""
         self.make_room(steps)
@@ -103,9 +106,11 @@ class Simulation:
             ]
             self.arrays, self.sources = self.world.with_sources(moved), moved
         if made.controller:
-            given = {name: getattr(made.controller, name) for name in made.controller.model_fields_set}
+            given = {
+                name: getattr(made.controller, name) for name in made.controller.model_fields_set
+            }
             self.controller = self.controller.model_copy(update=given)
-            set_controller(self.state, self.controller, document.stimuli, document.simulation.dt)
+            set_controller(self.state, self.controller, document.stimuli, self.arrays.rules)
         self._look_around(switches(document, plan, made))
         self.interventions.append(Intervention(step=self.steps_done, change=made))
 

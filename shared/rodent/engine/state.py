@@ -16,7 +16,7 @@ from rodent.engine.kernels.state_layout import (
     VISIT,
     State,
 )
-from rodent.engine.kernels.world_layout import NONE, ODOUR, Array, World
+from rodent.engine.kernels.world_layout import NONE, ODOUR, Array, Rules, World
 from rodent.geometry.shapes import unit_vector
 from rodent.schemas import Controller, Document, Source
 
@@ -31,7 +31,9 @@ def _aligned(count: int, kind: np.dtype[np.void]) -> Array:
     return memory[offset : offset + size].view(kind)
 
 
-def start_state(document: Document, world: World, seeds: Sequence[int], recorded: bool = False) -> State:
+def start_state(
+    document: Document, world: World, seeds: Sequence[int], recorded: bool = False
+) -> State:
     """Return a rat for each seed, at the document's start."""
     count, stimuli, grid = len(seeds), document.stimuli, world.air.grid
     odours = np.flatnonzero(world.fields.sources["kind"] == ODOUR)
@@ -59,7 +61,7 @@ def start_state(document: Document, world: World, seeds: Sequence[int], recorded
     state.shut[:] = [CLOSED, *(OPEN if door.open else CLOSED for door in document.arena.doors)]
     state.visits["held"] = NEVER
     state.memory["way_home"], state.memory["seen"] = FAR, NEVER
-    set_controller(state, document.controller, stimuli, world.rules.dt)
+    set_controller(state, document.controller, stimuli, world.rules)
     return state
 
 
@@ -73,8 +75,11 @@ def copy_state(state: State) -> State:
     return state._replace(**copies, **others)
 
 
-def set_controller(state: State, controller: Controller, stimuli: Sequence[Source], dt: float) -> None:
-    """Turn the baseline's rates per second into its chances and weights per step."""
+def set_controller(
+    state: State, controller: Controller, stimuli: Sequence[Source], rules: Rules
+) -> None:
+    """Turn the baseline's rates per second into its chances and weights per beat."""
+    dt = rules.dt * rules.beat
     given, traits = controller.resolved_parameters(), state.traits[0]
     for name in given.keys() & set(TRAITS.names or ()):
         traits[name] = given[name]
@@ -82,24 +87,28 @@ def set_controller(state: State, controller: Controller, stimuli: Sequence[Sourc
     traits["swerve_keep"], traits["swerve_kick"] = _drift(
         given["turn_persistence_s"], given["turn_noise"] * (math.pi / 180), dt
     )
-    traits["stop_chance"], traits["start_chance"] = _switching(given["bout_s"], given["pause_s"], dt)
+    traits["stop_chance"], traits["start_chance"] = _switching(
+        given["bout_s"], given["pause_s"], dt
+    )
     traits["covered_stop_chance"], traits["covered_start_chance"] = _switching(
         given["bout_s"], given["pause_s"] * given["shelter_rest"], dt
     )
-    traits["memory_steps"] = given["memory_s"] / dt
-    reactions = {kind: controller.stimulus_response.reaction(kind) for kind in {s.type for s in stimuli}}
+    traits["memory_beats"] = given["memory_s"] / dt
+    reactions = {
+        kind: controller.stimulus_response.reaction(kind) for kind in {s.type for s in stimuli}
+    }
     for sense, source in zip(state.senses, stimuli, strict=True):
         preference, steering_gain, sense["speed_change"] = reactions[source.type]
         sense["steering"] = preference * steering_gain
 
 
 def _drift(persistence: float, spread: float, dt: float) -> tuple[float, float]:
-    """Return the share kept, and the noise added, a step by a value that wanders about zero."""
+    """Return the share kept, and the noise added, a beat by a value that wanders about zero."""
     lost = min(dt / (persistence + dt / 2), 1.0)
     return 1 - lost, spread * math.sqrt(lost * (2 - lost))
 
 
 def _switching(bout: float, pause: float, dt: float) -> tuple[float, float]:
-    """Return the chances a step of stopping and of starting, which keep the share spent moving."""
+    """Return the chances a beat of stopping and of starting, which keep the share spent moving."""
     scale = min(dt, bout, pause)
     return scale / bout, scale / pause

@@ -17,6 +17,9 @@ from rodent.geometry import Plan, plan_of
 from rodent.schemas import Document, Source
 from rodent.schemas.materials import resolve_materials
 
+BEAT_S = 0.1
+"""The baseline decides, and odour spreads, about this often however short a step is."""
+
 # These make no difference to the world, so experiments that differ in them alone share one.
 _NOT_OF_THE_WORLD = {
     **dict.fromkeys(("name", "template", "notes", "environment", "controller", "treatment"), True),
@@ -32,6 +35,7 @@ class CompiledWorld:
         rat, settings = document.rat, document.simulation
         rules = Rules(
             dt=settings.dt,
+            beat=max(round(BEAT_S / settings.dt), 1),
             radius=rat.radius,
             eye_height=rat.eye_height,
             max_speed=rat.max_speed,
@@ -42,7 +46,7 @@ class CompiledWorld:
         materials = resolve_materials(document.materials)
         grid, solids = floor_grid(plan, rat.radius), pack_solids(plan, materials)
         obstacles = build_obstacles(grid, solids, rat.radius)
-        air = build_air(plan, solids, settings.dt)
+        air = build_air(plan, solids)
         reflections = np.array([materials[s.material].light_reflection for s in plan.solids])
         self._scene = Scene(plan, rules, obstacles, air, reflections)
         self.arrays = World(
@@ -54,7 +58,7 @@ class CompiledWorld:
             fields=build_fields(self._scene, document.stimuli),
             schedule=_schedule(plan, document.stimuli),
         )
-        self.substeps_a_step = float(self.arrays.fields.sources["substeps"].sum() / air.period)
+        self.substeps_a_step = float(self.arrays.fields.sources["substeps"].sum() / rules.beat)
 
     def with_sources(self, moved: Sequence[Source]) -> World:
         """Return the arrays for the same sources at other positions."""

@@ -52,12 +52,12 @@ _PROFILE_TABLE = {
     "pause_s": (2.5, 1.5, 3.5),
     "turn_noise": (60.0, 60.0, 60.0),
     "turn_persistence_s": (0.4, 0.4, 0.4),
-    "wall_following": (1.2, 0.7, 1.6),
+    "wall_following": (1.2, 0.7, 1.3),
     "curiosity": (1.0, 2.0, 0.6),
     "memory_s": (60.0, 90.0, 60.0),
     "doorway_pull": (0.8, 1.0, 0.6),
-    "shelter_pull": (0.2, 0.05, 0.5),
-    "shelter_rest": (2.0, 1.2, 4.0),
+    "shelter_pull": (0.25, 0.05, 0.6),
+    "shelter_rest": (3.0, 1.5, 6.0),
 }
 PROFILES: dict[Profile, dict[str, float]] = {
     profile: {name: values[column] for name, values in _PROFILE_TABLE.items()}

@@ -50,4 +50,6 @@ def _references(document: Document) -> Iterator[Diagnostic]:
 def _geometry(document: Document) -> Iterator[Diagnostic]:
     plan, start = plan_of(document.arena), shapely.Point(document.rat.start)
     if not plan.floor.contains(start) or wall_box is None:
-        yield Diagnostic(code="start-blocked", message="rat.start is off the floor.", pointer="/rat/start")
+        yield Diagnostic(
+            code="start-blocked", message="rat.start is off the floor.", pointer="/rat/start"
+        )

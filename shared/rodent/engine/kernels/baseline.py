@@ -2,7 +2,8 @@
 
 It picks a neighbouring patch of floor as its goal, by novelty, walls, doorways, shelter, the
 stimuli and chance. It then steers for that goal along any wall nearby, in bouts and pauses, with
-a wandering speed and heading. Every rate is per second.
+a wandering speed and heading. Its rates are per second, and it decides once a beat, so that a
+shorter `dt` only carries out the same decisions in more steps.
 """
 
 import math
@@ -25,15 +26,19 @@ RESPONSE_CAP = 0.35
 RESPONSE_STEERING = 4.0
 RESPONSE_CHOICE = 6.0
 PERSISTENCE = 1.3  # the liking for a goal straight ahead
+PATIENCE_TILES = 3.0  # how far it tries for a goal before choosing another
+STROLL_TILES = 0.7
+ARRIVAL_RADII = 1.2
 WHIM = 1.6  # the range of the random part of a goal's score
 
 
 @inline
-def act(rules: Rules, rats: Record, traits: Record, count: int) -> None:
-    """Set each rat's action for the coming step."""
-    dt, per_turn, per_speed = rules.dt, 1 / rules.max_turn, 1 / rules.max_speed
+def decide(rules: Rules, rats: Record, traits: Record, count: int) -> None:
+    """Settle each rat's speed, and how far it turns, for the coming beat."""
+    dt, per_speed = rules.dt * rules.beat, 1 / rules.max_speed
+    per_turn = 1 / rules.max_turn
     for i in range(count):
-        bits = random_bits(rats.seed[i], rats.step[i], 0)
+        bits = random_bits(rats.seed[i], rats.beats[i], 0)
         chance = uniform(bits, 36, 28)
         start, stop = traits.start_chance[i], traits.stop_chance[i]
         start += rats.covered[i] * (traits.covered_start_chance[i] - start)
@@ -47,20 +52,29 @@ def act(rules: Rules, rats: Record, traits: Record, count: int) -> None:
         ahead = rats.heading_x[i] * want_x + rats.heading_z[i] * want_z
         right = rats.heading_x[i] * want_z - rats.heading_z[i] * want_x
         urge = abs(ahead) + abs(right)
-        # The error grows all the way to a half turn, and one step never overshoots it.
+        # The error grows all the way to a half turn, and one beat never overshoots it.
         error = right if ahead > 0 else math.copysign(abs(right) - 2 * ahead, right)
         turn = error * dt / most(1 + 0.5 * urge * dt, urge * dt) + swerve * dt
 
         growth = most(1 + 0.25 * traits.speed_variation[i] * vigour, 0.0)
         growth *= growth
-        facing = 0.6 + 0.4 * ahead / (urge + TINY)
+        facing = 0.6 + 0.4 * ahead / (urge + TINY)  # it slows down to turn
         wanted = moving * traits.run_speed[i] * growth * growth * facing * rats.haste[i]
         pace = rats.pace[i]
         pace = clamp(wanted, pace - ACCELERATION * dt, pace + ACCELERATION * dt)
         pace = rats.pace[i] = least(pace, rules.max_speed)
         rats.patience[i] -= pace * dt
-        rats.turn[i] = clamp(turn * per_turn, -1.0, 1.0) if pace > 0 else 0.0
-        rats.speed[i] = least(pace * per_speed, 1.0)
+        rats.beats[i] += 1
+        rats.turn_left[i] = turn * per_turn if pace > 0 else 0.0
+        rats.stride[i] = least(pace * per_speed, 1.0)
+
+
+@inline
+def act(rats: Record, count: int) -> None:
+    """Set each rat's action. It turns first, as it would if the whole beat were one step."""
+    for i in range(count):
+        rats.turn[i], rats.speed[i] = clamp(rats.turn_left[i], -1.0, 1.0), rats.stride[i]
+        rats.turn_left[i] -= rats.turn[i]
 
 
 @inline
@@ -93,20 +107,30 @@ def _wanted_direction(rules: Rules, rats: Record, i: int) -> tuple[float, float]
 
 @inline
 def explore(
-    places: Places, rats: Record, traits: Record, memory: Array, shut: Array, count: int
+    rules: Rules,
+    places: Places,
+    rats: Record,
+    traits: Record,
+    memory: Array,
+    shut: Array,
+    count: int,
 ) -> None:
     """Remember where each rat has been, and give a new goal to one that needs it."""
+    near = ARRIVAL_RADII * rules.radius
     for i in range(count):
         place = places.of_cell[rats.cell[i]]
-        if (place == rats.place[i] or place == NONE) and rats.patience[i] > 0:
+        dx, dz = rats.goal_x[i] - rats.x[i], rats.goal_z[i] - rats.z[i]
+        if dx * dx + dz * dz < near * near and rats.goal[i] != NONE:
+            place = rats.goal[i]  # or it would circle a place too narrow to step into
+        elif (place == rats.place[i] or place == NONE) and rats.patience[i] > 0:
             continue
         if rats.place[i] != NONE:
-            memory[i, rats.place[i]].seen = rats.step[i]
+            memory[i, rats.place[i]].seen = rats.beats[i]
         if place != NONE:
             rats.place[i] = place
         if rats.patience[i] <= 0 and rats.goal[i] != NONE:
-            memory[i, rats.goal[i]].seen = rats.step[i]  # or it would try for ever
-        if rats.patience[i] <= 0 or place == rats.goal[i]:
+            memory[i, rats.goal[i]].seen = rats.beats[i]  # or it would try for ever
+        if rats.patience[i] <= 0 or place == rats.goal[i] != NONE:
             _choose_goal(places, rats, traits, memory[i], shut[i], i)
 
 
@@ -114,24 +138,35 @@ def explore(
 def _choose_goal(
     places: Places, rats: Record, traits: Record, memory: Array, shut: Array, i: int
 ) -> None:
-    seed, step, x, z = rats.seed[i], rats.step[i], rats.x[i], rats.z[i]
+    seed, beat, x, z = rats.seed[i], rats.beats[i], rats.x[i], rats.z[i]
     best = NONE
     if rats.place[i] != NONE:
         best = _best_link(places, rats, traits, memory, shut, i)
-    bits = random_bits(seed, step, 1)
+    bits = random_bits(seed, beat, 1)
     aside_x, aside_z = 2 * uniform(bits, 0, 16) - 1, 2 * uniform(bits, 16, 16) - 1
     if best == NONE:  # nowhere to go, so anywhere will do
-        rats.goal[i], rats.goal_is_passage[i] = NONE, 0.0
-        rats.goal_x[i] = x + aside_x * places.patience_cm
-        rats.goal_z[i] = z + aside_z * places.patience_cm
-        rats.patience[i] = 0.25 * places.patience_cm
+        _stroll(places, rats, i, aside_x, aside_z)
         return
     link = places.links[best]
-    rats.goal[i], rats.patience[i] = link.place, places.patience_cm
+    dx, dz = link.x - x, link.z - z
+    ahead_x, ahead_z = rats.heading_x[i], rats.heading_z[i]
+    if rats.goal[i] == rats.place[i] and dx * ahead_x + dz * ahead_z < -0.5 * norm(dx, dz):
+        # It looks the place over before turning back, and so reaches the end of a blind alley.
+        _stroll(places, rats, i, ahead_x + 0.3 * aside_x, ahead_z + 0.3 * aside_z)
+        return
+    rats.goal[i], rats.patience[i] = link.place, PATIENCE_TILES * places.tile_cm
     rats.goal_is_passage[i] = most(
         places.places[link.place].passage, places.places[rats.place[i]].passage
     )
     rats.goal_x[i], rats.goal_z[i] = link.x + aside_x * link.spread, link.z + aside_z * link.spread
+
+
+@inline
+def _stroll(places: Places, rats: Record, i: int, toward_x: float, toward_z: float) -> None:
+    rats.goal[i], rats.goal_is_passage[i] = NONE, 0.0
+    rats.goal_x[i] = rats.x[i] + 2 * places.tile_cm * toward_x
+    rats.goal_z[i] = rats.z[i] + 2 * places.tile_cm * toward_z
+    rats.patience[i] = STROLL_TILES * places.tile_cm
 
 
 @seldom
@@ -139,7 +174,7 @@ def _best_link(
     places: Places, rats: Record, traits: Record, memory: Array, shut: Array, i: int
 ) -> int:
     """Score the ways out of the rat's place, and update how far it believes shelter to be."""
-    here, step = places.places[rats.place[i]], rats.step[i]
+    here, beat = places.places[rats.place[i]], rats.beats[i]
     if here.gate and shut[here.gate]:
         return NONE
     way_home = 0.0 if here.covered else FAR
@@ -151,13 +186,13 @@ def _best_link(
     weight = _response_weight(rats, i) * RESPONSE_CHOICE
     lean_x = PERSISTENCE * rats.heading_x[i] + weight * rats.response_x[i]
     lean_z = PERSISTENCE * rats.heading_z[i] + weight * rats.response_z[i]
-    bits = random_bits(rats.seed[i], step, 2)
+    bits = random_bits(rats.seed[i], beat, 2)
     best, best_score = NONE, -math.inf
     for number in range(here.first, here.last):
         link = places.links[number]
         there, seen = places.places[link.place], memory[link.place].seen
-        age = float(step - seen)
-        novelty = age / (age + traits.memory_steps[i])
+        age = float(beat - seen)
+        novelty = age / (age + traits.memory_beats[i])
         dx, dz = link.x - rats.x[i], link.z - rats.z[i]
         homeward = (way_home - _way_home(places, memory, shut, link.place)) / link.length
         bits *= np.uint64(0xD1342543DE82EF95)

@@ -19,7 +19,9 @@ _STRICT = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 def inline(function: Function) -> Function:
     """Compile a function that other kernels absorb, which lets their loops be vectorised."""
-    return cast(Function, numba.njit(forceinline=True, no_cpython_wrapper=True, **_STRICT)(function))
+    return cast(
+        Function, numba.njit(forceinline=True, no_cpython_wrapper=True, **_STRICT)(function)
+    )
 
 
 def seldom(function: Function) -> Function:

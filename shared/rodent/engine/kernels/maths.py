@@ -40,7 +40,8 @@ def cos_sin(angle: float) -> tuple[float, float]:
     s = a * a
     s2 = s * s
     sine = (1 - s * (1 / 6)) + s2 * (
-        (1 / 120 - s * (1 / 5040)) + s2 * ((1 / 362880 - s * (1 / 39916800)) + s2 * (1 / 6227020800))
+        (1 / 120 - s * (1 / 5040))
+        + s2 * ((1 / 362880 - s * (1 / 39916800)) + s2 * (1 / 6227020800))
     )
     cosine = (1 - s * 0.5) + s2 * (
         (1 / 24 - s * (1 / 720)) + s2 * ((1 / 40320 - s * (1 / 3628800)) + s2 * (1 / 479001600))
@@ -92,9 +93,9 @@ def scramble(bits: np.uint64) -> np.uint64:
 
 
 @inline
-def random_bits(seed: np.uint64, step: int, draw: int) -> np.uint64:
-    """64 bits that depend only on the seed, the step and which of its four draws this is."""
-    counter = np.uint64(step * 4 + draw + 1) * np.uint64(0x9E3779B97F4A7C15)
+def random_bits(seed: np.uint64, beat: int, draw: int) -> np.uint64:
+    """64 bits that depend only on the seed, the beat and which of its four draws this is."""
+    counter = np.uint64(beat * 4 + draw + 1) * np.uint64(0x9E3779B97F4A7C15)
     return scramble(scramble(seed) + counter)
 
 

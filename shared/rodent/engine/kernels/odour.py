@@ -30,11 +30,11 @@ def set_openness(solids: Array, air: Air, shut: Array, openness: Array) -> None:
 
 @inline
 def spread(
-    air: Air, source: Record, sense: Record, step: int, gas: Array, openness: Array
+    air: Air, source: Record, sense: Record, on_beat: bool, gas: Array, openness: Array
 ) -> None:
-    """Release one step's gas and, when an update is due, let it diffuse and decay."""
+    """Release one step's gas and, on a beat, let it diffuse and decay."""
     sense.released[0] += source.release * sense.active[0]
-    if air.period > 1 and step % air.period:
+    if not on_beat:
         return
     frame = sense.frame[0]
     gas[frame, air.grid.columns + source.cell] += sense.released[0]
@@ -73,7 +73,9 @@ def quad_at(grid: Grid, x: float, z: float) -> tuple[int, float, float]:
 
 
 @inline
-def sees_cell(solids: Array, air: Air, quad: int, cell: int, shut: Array, x: float, z: float) -> bool:
+def sees_cell(
+    solids: Array, air: Air, quad: int, cell: int, shut: Array, x: float, z: float
+) -> bool:
     for listing in range(air.quads[quad].first, air.quads[quad].last):
         solid = solids[air.listed[listing]]
         if shut[solid.gate] and crosses(solid, x, z, air.spots[cell, 0], air.spots[cell, 1]):
@@ -82,7 +84,9 @@ def sees_cell(solids: Array, air: Air, quad: int, cell: int, shut: Array, x: flo
 
 
 @inline
-def find_quads(solids: Array, air: Air, rats: Record, shut: Array, count: int, stirred: int) -> None:
+def find_quads(
+    solids: Array, air: Air, rats: Record, shut: Array, count: int, stirred: int
+) -> None:
     """Note which four cells each rat samples, and which of them are on its side of the walls."""
     for i in range(count):
         rats.quad[i], rats.quad_x[i], rats.quad_z[i] = quad_at(air.grid, rats.x[i], rats.z[i])

@@ -12,7 +12,9 @@ _ON_BORDER = 1e-9
 def _holds(zone: Record, corners: Array, x: float, z: float) -> bool:
     """Whether a point lies in a zone or on its border."""
     if zone.radius > 0:
-        return bool((x - zone.x) * (x - zone.x) + (z - zone.z) * (z - zone.z) <= zone.radius * zone.radius)
+        return bool(
+            (x - zone.x) * (x - zone.x) + (z - zone.z) * (z - zone.z) <= zone.radius * zone.radius
+        )
     inside = False
     ax, az = corners[zone.last - 1, 0] - x, corners[zone.last - 1, 1] - z
     for corner in range(zone.first, zone.last):

@@ -32,8 +32,8 @@ RATS = record(
     (_WHOLE, "dominant affected_steps"),
     # The baseline's mind.
     (_BITS, "seed"),
-    (_REAL, "moving pace vigour swerve goal_x goal_z goal_is_passage patience"),
-    (_WHOLE, "place goal"),
+    (_REAL, "moving pace stride turn_left vigour swerve goal_x goal_z goal_is_passage patience"),
+    (_WHOLE, "beats place goal"),
     # Region entries: the region last counted, and how many moves have been judged.
     (_WHOLE, "counted_region moves lingering"),
     # Scratch: `stirred` lists the rats that may have moved in this step.
@@ -43,7 +43,7 @@ RATS = record(
 TRAITS = record(
     (_REAL, "run_speed speed_variation vigour_keep vigour_kick swerve_keep swerve_kick"),
     (_REAL, "stop_chance start_chance covered_stop_chance covered_start_chance"),
-    (_REAL, "wall_following curiosity memory_steps doorway_pull shelter_pull"),
+    (_REAL, "wall_following curiosity memory_beats doorway_pull shelter_pull"),
 )
 SENSE = record(
     (_REAL, "active steering speed_change"),

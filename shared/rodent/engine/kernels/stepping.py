@@ -48,16 +48,19 @@ def advance(
                 rats.stirred[i] = i
             stirred = count
         else:
+            on_beat = rats.step[0] % rules.beat == 0
             if len(actions):
                 movement.take_actions(rats, count, actions[done])
             else:
-                baseline.explore(world.places, rats, traits, state.memory, shut, count)
-                baseline.act(rules, rats, traits, count)
+                if on_beat:
+                    baseline.explore(rules, world.places, rats, traits, state.memory, shut, count)
+                    baseline.decide(rules, rats, traits, count)
+                baseline.act(rats, count)
             stirred = movement.move(rules, obstacles, rats, shut, count)
             for number in range(len(sources)):
                 if sources[number].kind == ODOUR:
                     source, sense = sources[number], senses[number]
-                    odour.spread(world.air, source, sense, rats.step[0], state.gas, state.openness)
+                    odour.spread(world.air, source, sense, on_beat, state.gas, state.openness)
 
         _look_around(world, state, stirred)
 

@@ -93,7 +93,7 @@ class Places(NamedTuple):
     of_cell: Array  # NONE where the body does not fit
     places: Array  # PLACE
     links: Array  # LINK
-    patience_cm: float  # how far it tries for one before choosing again
+    tile_cm: float  # the side of one in the open
 
 
 class Air(NamedTuple):
@@ -103,14 +103,13 @@ class Air(NamedTuple):
     spots: Array  # (cell, x and z): its centre, moved out of any wall
     quads: Array  # SPAN: solids near the square between this cell and three neighbours
     listed: Array
-    period: int  # steps between updates
 
 
 SOURCE = record(
     ("f8", "x z radius"),
     ("f8", "gain"),  # exposure at full strength; for odour, 1 / detection_reference
     ("f8", "height cone"),  # of an overhead light, and its cone's radius per cm of drop; else 0
-    ("f8", "release share_x share_z keep"),  # odour: added a step, shared a substep, kept a period
+    ("f8", "release share_x share_z keep"),  # odour: added a step, shared a substep, kept a beat
     ("i8", "kind substeps cell"),
     ("i8", "mirrored"),  # its row of `Fields.mirror_cells`, or NONE
 )
@@ -141,6 +140,7 @@ class Fields(NamedTuple):
 
 class Rules(NamedTuple):
     dt: float
+    beat: int  # steps from one decision of the baseline, and one update of odour, to the next
     radius: float
     eye_height: float
     max_speed: float

@@ -6,14 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from rodent.engine.kernels.cell_tables import place_spots
-from rodent.engine.kernels.world_layout import SPAN, Air, Array, Grid
+from rodent.engine.kernels.world_layout import SPAN, Air, Array, Grid, Rules
 from rodent.engine.tables.cells import cell_centres, grid_over, pairs_within, spans
 from rodent.geometry import Plan
 from rodent.schemas import Odour
 
 CELLS_ALONG = 40
-UPDATE_S = 0.1
-"""Odour is updated at most this often, so that a small `dt` does not multiply its cost."""
 WALL_SEAL = 0.08
 LARGEST_EXCHANGE = 0.9
 """Of a cell's gas in one substep. Below 1, no concentration can turn negative."""
@@ -32,9 +30,11 @@ class OdourRates(NamedTuple):
     substeps: int
 
 
-def build_air(plan: Plan, solids: Array, dt: float) -> Air:
+def build_air(plan: Plan, solids: Array) -> Air:
     width, depth = plan.arena.width, plan.arena.depth
-    columns, rows = (max(round(CELLS_ALONG * side / max(width, depth)), 2) for side in (width, depth))
+    columns, rows = (
+        max(round(CELLS_ALONG * side / max(width, depth)), 2) for side in (width, depth)
+    )
     grid = grid_over(plan, columns, rows)
     # Nothing lies beyond the grid's own edge, so walls along it need no testing.
     on_edge = (solids["half_width"] == 0) & (
@@ -52,7 +52,7 @@ def build_air(plan: Plan, solids: Array, dt: float) -> Air:
     pairs = pairs_within(grid, walls, _quad_reaches(grid, spots))
     quads = np.zeros(len(spots), SPAN)
     quads["first"], quads["last"] = spans(pairs["cell"], len(quads))
-    return Air(grid, spots, quads, numbers[pairs["box"]], max(int(UPDATE_S / dt + 1e-9), 1))
+    return Air(grid, spots, quads, numbers[pairs["box"]])
 
 
 def _quad_reaches(grid: Grid, spots: Array) -> Array:
@@ -69,8 +69,8 @@ def _quad_reaches(grid: Grid, spots: Array) -> Array:
     return np.where((column < grid.columns - 1) & (row < grid.rows - 1), np.sqrt(squared) + 1e-5, 0)
 
 
-def odour_rates(odour: Odour, air: Air, dt: float) -> OdourRates:
-    """Return what a source adds a step, shares a substep, and keeps over one update."""
+def odour_rates(odour: Odour, grid: Grid, rules: Rules) -> OdourRates:
+    """Return what a source adds a step, shares a substep, and keeps over a beat."""
     fade = odour.radius / FADE_LENGTHS
     usual_decay = odour.decay or Odour.model_fields["decay"].default
     matched = usual_decay * (1 + UPWARD_LOSS) * fade * fade
@@ -83,12 +83,12 @@ def odour_rates(odour: Odour, air: Air, dt: float) -> OdourRates:
     else:
         decay = odour.decay * (1 + UPWARD_LOSS)
 
-    grid, interval = air.grid, dt * air.period
+    interval = rules.dt * rules.beat
     share_x = diffusion * interval * grid.columns_per_cm * grid.columns_per_cm
     share_z = diffusion * interval * grid.rows_per_cm * grid.rows_per_cm
     substeps = max(math.ceil(2 * (share_x + share_z) / LARGEST_EXCHANGE), 1)
     return OdourRates(
-        release=release * dt * grid.columns_per_cm * grid.rows_per_cm,
+        release=release * rules.dt * grid.columns_per_cm * grid.rows_per_cm,
         share_x=share_x / substeps,
         share_z=share_z / substeps,
         keep=round(math.exp(-decay * interval), 12),  # rounded, so that libm does not show through

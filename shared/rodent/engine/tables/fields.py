@@ -86,7 +86,7 @@ def _pack_source(scene: Scene, source: Source, packed: Record) -> None:
             packed["height"], packed["cone"] = source.height, sine / max(cosine, 1e-12)
     elif isinstance(source, Odour):
         packed["kind"], packed["gain"] = ODOUR, 1 / source.detection_reference
-        for name, rate in odour_rates(source, scene.air, scene.rules.dt)._asdict().items():
+        for name, rate in odour_rates(source, scene.air.grid, scene.rules)._asdict().items():
             packed[name] = rate
         all_shut = np.ones(len(scene.plan.arena.doors) + 1, np.uint8)
         packed["cell"] = release_cell(scene.obstacles.solids, scene.air, all_shut, *source.position)
@@ -152,6 +152,8 @@ def _mirror_table(scene: Scene, source: Record, faces: Array) -> tuple[Array, Ar
         finer = np.empty(4 * len(cells), SPAN), np.empty(4 * len(bounces), BOUNCE)
         table = *finer, np.empty(room, np.uint32)
         coarse = cells, bounces, blockers
-        bounced, blocking = split_mirrors(grid, scene.obstacles.solids, source, faces, coarse, table)
+        bounced, blocking = split_mirrors(
+            grid, scene.obstacles.solids, source, faces, coarse, table
+        )
         cells, bounces, blockers = table[0], table[1][:bounced], table[2][:blocking]
     return cells, bounces.copy(), blockers.copy()

@@ -29,7 +29,11 @@ def pack_solids(plan: Plan, materials: dict[MaterialName, Material]) -> Array:
     solids["gate"] = [gates[solid.door] if solid.door else 0 for solid in plan.solids]
     solids["top"] = [solid.height for solid in plan.solids]
     solids["passes"] = [
-        (made_of.light_transmission, made_of.sound_transmission, WALL_SEAL * made_of.odour_transmission)
+        (
+            made_of.light_transmission,
+            made_of.sound_transmission,
+            WALL_SEAL * made_of.odour_transmission,
+        )
         for made_of in (materials[solid.material] for solid in plan.solids)
     ]
     return solids
@@ -47,7 +51,9 @@ def build_obstacles(grid: Grid, solids: Array, radius: float) -> Obstacles:
     further = pairs["distance"] > may_be_nearest[pairs["cell"]]
     cells = np.zeros(len(nearest), NEAR_CELL)
     cells["first"], cells["last"] = spans(pairs["cell"], len(cells))
-    cells["nearest_last"] = cells["last"] - np.bincount(pairs["cell"][further], minlength=len(cells))
+    cells["nearest_last"] = cells["last"] - np.bincount(
+        pairs["cell"][further], minlength=len(cells)
+    )
     np.minimum.at(listed_to, pairs["cell"][further], pairs["distance"][further])
     cells["beyond"] = np.floor((listed_to - slack) * 64) / 64  # rounded down, to fit 32 bits
     listed = pairs["box"][np.argsort(pairs["cell"] * 2 + further, kind="stable")]

@@ -21,7 +21,6 @@ from rodent.geometry import Plan
 
 RADII_A_TILE = 5
 MOST_TILES = 32
-TILES_OF_PATIENCE = 3
 
 
 def build_places(grid: Grid, plan: Plan, solids: Array, radius: float) -> Places:
@@ -63,7 +62,7 @@ def build_places(grid: Grid, plan: Plan, solids: Array, radius: float) -> Places
     places["passage"] = mean(passage != NONE)
     places["gate"][owners] = np.append(passages["gate"], 0)[passage[cells]]
     links = _link_places(grid, of_cell, places, np.clip(clearance - radius, 0, 0.4 * tile))
-    return Places(of_cell, places, links, TILES_OF_PATIENCE * tile)
+    return Places(of_cell, places, links, tile)
 
 
 def _covered(plan: Plan, x: Array, z: Array) -> Array:
@@ -84,7 +83,9 @@ def _link_places(grid: Grid, of_cell: Array, places: Array, room: Array) -> Arra
         (numbers[:-1, 1:], numbers[1:, :-1]),
     ]
     first, second = (np.concatenate([pair[side].ravel() for pair in touching]) for side in (0, 1))
-    differ = (of_cell[first] != of_cell[second]) & (np.minimum(of_cell[first], of_cell[second]) >= 0)
+    differ = (of_cell[first] != of_cell[second]) & (
+        np.minimum(of_cell[first], of_cell[second]) >= 0
+    )
     left, entered = np.r_[first[differ], second[differ]], np.r_[second[differ], first[differ]]
     keys = of_cell[left].astype(np.int64) * len(places) + of_cell[entered]
     keys, link, sizes = np.unique(keys, return_inverse=True, return_counts=True)
