@@ -128,6 +128,7 @@ class Simulation:
         for name in ("active", "frame"):
             probes.senses[name] = self.state.senses[name][:, :1]
         rats = probes.rats[0]
+        rats["shut_gates"] = self.state.rats["shut_gates"][0, 0]
         exposures = np.empty((len(probes.senses), len(points)))
         for first in range(0, len(points), BLOCK):
             some = points[first : first + BLOCK]

@@ -59,6 +59,8 @@ def start_state(
     state.senses["active"].T[:] = [source.enabled and source.active for source in stimuli]
     state.senses["frame"][odours, 0] = 2 * np.arange(len(odours))
     state.shut[:] = [CLOSED, *(OPEN if door.open else CLOSED for door in document.arena.doors)]
+    solids = world.obstacles.solids
+    rats["shut_gates"] = np.bitwise_or.reduce(solids["gate_bit"][state.shut[0, solids["gate"]] > 0])
     state.visits["held"] = NEVER
     state.memory["way_home"], state.memory["seen"] = FAR, NEVER
     set_controller(state, document.controller, stimuli, world.rules)

@@ -175,7 +175,7 @@ def _best_link(
 ) -> int:
     """Score the ways out of the rat's place, and update how far it believes shelter to be."""
     here, beat = places.places[rats.place[i]], rats.beats[i]
-    if here.gate and shut[here.gate]:
+    if _is_barred(here, shut):
         return NONE
     way_home = 0.0 if here.covered else FAR
     for number in range(here.first, here.last):
@@ -194,7 +194,7 @@ def _best_link(
         age = float(beat - seen)
         novelty = age / (age + traits.memory_beats[i])
         dx, dz = link.x - rats.x[i], link.z - rats.z[i]
-        homeward = (way_home - _way_home(places, memory, shut, link.place)) / link.length
+        homeward = (way_home - _way_home(places, memory, shut, link.place)) * link.per_length
         bits *= np.uint64(0xD1342543DE82EF95)
         score = (
             (lean_x * dx + lean_z * dz) / (norm(dx, dz) + TINY)
@@ -203,14 +203,17 @@ def _best_link(
             + traits.shelter_pull[i] * clamp(homeward, -1.0, 1.0)
             + WHIM * uniform(bits, 40, 24)
         )
-        if score > best_score and not (there.gate and shut[there.gate]):
-            best, best_score = np.int64(number), score
+        score -= math.inf if _is_barred(there, shut) else 0.0
+        best, best_score = np.int64(number) if score > best_score else best, most(score, best_score)
     return best
 
 
 @inline
 def _way_home(places: Places, memory: Array, shut: Array, number: int) -> float:
     place = places.places[number]
-    if place.gate and shut[place.gate]:
-        return FAR
-    return 0.0 if place.covered else np.float64(memory[number].way_home)
+    return float(memory[number].way_home * (1 - place.covered) + FAR * _is_barred(place, shut))
+
+
+@inline
+def _is_barred(place: Record, shut: Array) -> bool:
+    return bool((place.gate > 0) & (shut[place.gate] > 0))

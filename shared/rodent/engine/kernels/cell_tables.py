@@ -5,7 +5,7 @@ import math
 from rodent.engine.kernels.boxes import cell_centre, from_frame, in_frame, squared_distance
 from rodent.engine.kernels.compiling import entry
 from rodent.engine.kernels.maths import least, most, norm
-from rodent.engine.kernels.odour import quad_at, sees_cell
+from rodent.engine.kernels.odour import corner_cell, hidden_corners, quad_at
 from rodent.engine.kernels.world_layout import NONE, Air, Array, Grid
 
 _JUST_OUTSIDE = 1e-4
@@ -89,12 +89,13 @@ def place_spots(grid: Grid, walls: Array, spots: Array) -> None:
 def release_cell(solids: Array, air: Air, shut: Array, x: float, z: float) -> int:
     """The nearest odour cell to a source, on its own side of the walls if there is one."""
     quad = quad_at(air.grid, x, z)[0]
+    hidden = hidden_corners(solids, air, quad, shut, x, z)
     best, shortest = quad, 1e18
     for corner in range(4):
-        cell = quad + (corner & 1) + (corner >> 1) * air.grid.columns
+        cell = corner_cell(air.grid, quad, corner)
         centre_x, centre_z = cell_centre(air.grid, cell)
         distance = norm(centre_x - x, centre_z - z)
-        distance += 0.0 if sees_cell(solids, air, quad, cell, shut, x, z) else 1e6
+        distance += 1e6 * (hidden >> corner & 1)
         if distance < shortest:
             best, shortest = cell, distance
     return best

@@ -7,7 +7,7 @@ from rodent.engine.kernels.compiling import inline, seldom
 from rodent.engine.kernels.maths import cos_sin, norm
 from rodent.engine.kernels.movement import SKIN, walk
 from rodent.engine.kernels.state_layout import CLOSED, CLOSING, OPEN
-from rodent.engine.kernels.world_layout import SET_DOOR, Array, Obstacles, Record
+from rodent.engine.kernels.world_layout import ALWAYS, SET_DOOR, Array, Obstacles, Record
 
 _DIRECTIONS = 16
 _TRIES = 8
@@ -40,8 +40,10 @@ def apply_events(
         for number in range(len(interventions)):
             _apply(interventions[number], senses, shut, i)
         rats.next_event_step[i] = schedule[rats.next_event[i]].step
+        rats.shut_gates[i] = ALWAYS
         for number in range(len(obstacles.doors)):
             door = obstacles.solids[obstacles.doors[number]]
+            rats.shut_gates[i] |= door.gate_bit if shut[i, door.gate] else 0
             if shut[i, door.gate] == CLOSING:
                 if _make_way(obstacles, door, shut[i], radius, rats, i):
                     shut[i, door.gate] = CLOSED

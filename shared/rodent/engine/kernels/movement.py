@@ -48,11 +48,11 @@ def move(rules: Rules, obstacles: Obstacles, rats: Record, shut: Array, count: i
 
     stirred = hindered = 0
     for i in range(count):
-        rats.stirred[stirred] = rats.hindered[hindered] = i
+        rats.stirred[stirred] = rats.queue[hindered] = i
         stirred += rats.speed[i] > 0
         hindered += rats.bumped[i]
     for entry in range(hindered):
-        i = rats.hindered[entry]
+        i = rats.queue[entry]
         length = rats.speed[i] * longest
         dx, dz = rats.heading_x[i] * length, rats.heading_z[i] * length
         rats.x[i], rats.z[i], rats.bumped[i] = walk(
@@ -164,21 +164,30 @@ def _first_contact(
 @inline
 def find_walls(obstacles: Obstacles, rats: Record, shut: Array, count: int, stirred: int) -> None:
     """Note each rat's nearest solid, and how far away all the others are at least."""
+    queued = 0
     for entry in range(stirred):
-        i = rats.stirred[entry]
-        x, z = rats.x[i], rats.z[i]
+        i = rats.queue[queued] = rats.stirred[entry]
         cell = obstacles.cells[rats.cell[i]]
-        nearest = second = np.float64(cell.beyond) * cell.beyond
-        wall_x = wall_z = 0.0
+        solid = obstacles.solids[cell.likeliest]
+        u, v = gap_to(solid, rats.x[i], rats.z[i])
+        rats.gap_x[i], rats.gap_z[i] = from_frame(solid, u, v)
+        rats.nearest_squared[i] = u * u + v * v
+        rats.second_squared[i] = np.float64(cell.beyond) * cell.beyond
+        queued += (cell.gates & rats.shut_gates[i]) != 0
+    for entry in range(queued):
+        i = rats.queue[entry]
+        cell = obstacles.cells[rats.cell[i]]
+        nearest, second = rats.nearest_squared[i], rats.second_squared[i]
+        closest = cell.likeliest
         for listing in range(cell.first, cell.nearest_last):
-            solid = obstacles.solids[obstacles.listed[listing]]
-            u, v = gap_to(solid, x, z)
-            squared = u * u + v * v if shut[i, solid.gate] == CLOSED else math.inf
-            gap_x, gap_z = from_frame(solid, u, v)
-            closer = squared < nearest
-            wall_x, wall_z = (gap_x, gap_z) if closer else (wall_x, wall_z)
+            number = obstacles.listed[listing]
+            squared = squared_distance(obstacles.solids[number], rats.x[i], rats.z[i])
+            squared += 0.0 if shut[i, obstacles.solids[number].gate] == CLOSED else math.inf
+            closest = number if squared < nearest else closest
             nearest, second = least(squared, nearest), least(second, most(squared, nearest))
-        rats.gap_x[i], rats.gap_z[i] = wall_x, wall_z
+        solid = obstacles.solids[closest]
+        u, v = gap_to(solid, rats.x[i], rats.z[i])
+        rats.gap_x[i], rats.gap_z[i] = from_frame(solid, u, v)
         rats.nearest_squared[i], rats.second_squared[i] = nearest, second
     for i in range(count):
         distance = math.sqrt(rats.nearest_squared[i])

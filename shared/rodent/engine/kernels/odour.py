@@ -51,15 +51,17 @@ def _diffuse(
 ) -> None:
     share_x, share_z = np.float32(source.share_x), np.float32(source.share_z)
     keep, trace, none = np.float32(decay), np.float32(_TRACE), np.float32(0)
-    north, west, here = before, before[columns - 1 :], before[columns:]
-    east, south, result = before[columns + 1 :], before[2 * columns :], after[columns:]
-    to_west, to_east = openness[0][columns - 1 :], openness[0][columns:]
-    to_north, to_south = openness[1], openness[1][columns:]
+    north, east, south = before, before[columns + 1 :], before[2 * columns :]
+    to_north, to_east, to_south = openness[1], openness[0][columns:], openness[1][columns:]
+    result = after[columns:]
+    # Carrying values on from the cell before saves a third of the loads, which bound the speed.
+    here, lost_west = before[columns], none
     for cell in range(len(south)):
-        held = here[cell]
-        across = to_west[cell] * (west[cell] - held) + to_east[cell] * (east[cell] - held)
-        down = to_north[cell] * (north[cell] - held) + to_south[cell] * (south[cell] - held)
-        held = (held + (share_x * across + share_z * down)) * keep
+        following = east[cell]
+        from_east = to_east[cell] * (following - here)
+        down = to_north[cell] * (north[cell] - here) + to_south[cell] * (south[cell] - here)
+        held = (here + (share_x * (from_east - lost_west) + share_z * down)) * keep
+        here, lost_west = following, from_east
         result[cell] = held if held > trace else none
 
 
@@ -73,14 +75,21 @@ def quad_at(grid: Grid, x: float, z: float) -> tuple[int, float, float]:
 
 
 @inline
-def sees_cell(
-    solids: Array, air: Air, quad: int, cell: int, shut: Array, x: float, z: float
-) -> bool:
+def corner_cell(grid: Grid, quad: int, corner: int) -> int:
+    return int(np.int64(quad)) + (corner & 1) + (corner >> 1) * grid.columns
+
+
+@inline
+def hidden_corners(solids: Array, air: Air, quad: int, shut: Array, x: float, z: float) -> int:
+    """A bit for each corner of the quad that a wall or a closed door hides from a point."""
+    hidden = 0
     for listing in range(air.quads[quad].first, air.quads[quad].last):
         solid = solids[air.listed[listing]]
-        if shut[solid.gate] and crosses(solid, x, z, air.spots[cell, 0], air.spots[cell, 1]):
-            return False
-    return True
+        if shut[solid.gate]:
+            for corner in range(4):
+                spot = air.spots[np.uint32(corner_cell(air.grid, quad, corner))]
+                hidden |= crosses(solid, x, z, spot[0], spot[1]) << corner
+    return hidden
 
 
 @inline
@@ -90,15 +99,16 @@ def find_quads(
     """Note which four cells each rat samples, and which of them are on its side of the walls."""
     for i in range(count):
         rats.quad[i], rats.quad_x[i], rats.quad_z[i] = quad_at(air.grid, rats.x[i], rats.z[i])
+    queued = 0
     for entry in range(stirred):
-        i = rats.stirred[entry]
-        quad, hidden = rats.quad[i], 0
-        if air.quads[quad].first < air.quads[quad].last:
-            for corner in range(4):
-                cell = quad + (corner & 1) + (corner >> 1) * air.grid.columns
-                if not sees_cell(solids, air, quad, cell, shut[i], rats.x[i], rats.z[i]):
-                    hidden |= 1 << corner
-        rats.hidden_corners[i] = hidden
+        i = rats.queue[queued] = rats.stirred[entry]
+        rats.hidden_corners[i] = 0
+        queued += (air.quads[rats.quad[i]].gates & rats.shut_gates[i]) != 0
+    for entry in range(queued):
+        i = rats.queue[entry]
+        rats.hidden_corners[i] = hidden_corners(
+            solids, air, rats.quad[i], shut[i], rats.x[i], rats.z[i]
+        )
 
 
 @inline
@@ -108,7 +118,7 @@ def sense_odour(
     """Interpolate between the visible cells. A hidden one stands in as their mean."""
     north, south = gas[grid.columns :], gas[2 * grid.columns :]
     for i in range(count):
-        west = np.uint32(rats.quad[i])
+        west = rats.quad[i]
         rats.gas_nw[i], rats.gas_ne[i] = north[west], north[west + 1]
         rats.gas_sw[i], rats.gas_se[i] = south[west], south[west + 1]
     gain = source.gain

@@ -10,7 +10,7 @@ from rodent.engine.kernels.boxes import cell_centre, cell_reach, crosses, may_cr
 from rodent.engine.kernels.compiling import entry, inline
 from rodent.engine.kernels.maths import least, most, norm
 from rodent.engine.kernels.rays import SEAM, before_mirror, bounce_along, fade, on_mirror
-from rodent.engine.kernels.world_layout import NONE, Array, Grid, Record
+from rodent.engine.kernels.world_layout import ALWAYS, NONE, Array, Grid, Record
 
 _BEHIND = 1e-6
 
@@ -61,7 +61,9 @@ def split_shade(
                 cell.through *= solids[covering].passes[source.kind]
                 cell.crossed += 1
                 used = wall_first
-        cell.count = used - cell.first
+        cell.count, cell.gates = used - cell.first, 0
+        for listing in range(np.int64(cell.first), used):
+            cell.gates |= solids[listed[listing]].gate_bit
     return used
 
 
@@ -114,7 +116,7 @@ def split_mirrors(
                 grid, solids, source, mirror, x, z, old, coarse_blockers, new, blockers
             ):
                 used, blocking = used + 1, new.last
-                if new.certain:
+                if not new.gates:
                     assured = most(assured, mirror.reflection * fade(path + reach, per_radius))
         found, used = used, first
         for listing in range(first, found):
@@ -124,7 +126,32 @@ def split_mirrors(
                 bounces[used] = bounces[listing]
                 used += 1
         cells[number].first, cells[number].last = first, used
+        _settle(cells[number], bounces, mirrors, x, z, reach, per_radius)
     return used, blocking
+
+
+@inline
+def _settle(
+    cell: Record, bounces: Array, mirrors: Array, x: float, z: float, reach: float, per_radius: float
+) -> None:
+    """Name the mirror that wins all over the cell while its doors are open, if one does."""
+    cell.usual, cell.gates, assured = 0, 0, 0.0
+    for listing in range(cell.first, cell.last):
+        bounce, mirror = bounces[listing], mirrors[bounces[listing].mirror]
+        cell.gates |= bounce.gates & ~ALWAYS
+        path = norm(mirror.image_x - x, mirror.image_z - z)
+        weakest = mirror.reflection * fade(path + reach, per_radius)
+        if not (mirror.gate or bounce.gates & ALWAYS) and weakest >= assured:
+            cell.usual, assured = bounce.mirror, weakest
+    for listing in range(cell.first, cell.last):
+        mirror = mirrors[bounces[listing].mirror]
+        path = norm(mirror.image_x - x, mirror.image_z - z)
+        if (
+            not mirror.gate
+            and bounces[listing].mirror != cell.usual
+            and mirror.reflection * fade(path - reach, per_radius) >= assured
+        ):
+            cell.gates |= ALWAYS
 
 
 @inline
@@ -159,7 +186,8 @@ def _narrow_bounce(
     mid_x, mid_z = on_mirror(mirror, 0.5 * (low + high))
     window, reach = 0.5 * (high - low) + _BEHIND, cell_reach(grid)
 
-    new.last = new.first
+    new.last, new.gates = new.first, 0 if whole else ALWAYS
+    new.gates |= solids[mirror.solid].gate_bit if mirror.gate else 0
     for listing in range(old.first, old.last):
         solid = solids[old_blockers[listing]]
         if old_blockers[listing] == mirror.solid or _is_behind(solid, mirror):
@@ -177,7 +205,7 @@ def _narrow_bounce(
                 return False
             blockers[new.last] = old_blockers[listing]
             new.last += 1
-    new.certain = whole and new.last == new.first and not mirror.gate
+            new.gates |= solid.gate_bit
     return True
 
 

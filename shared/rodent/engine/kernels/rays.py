@@ -1,5 +1,7 @@
 """Light and sound: what travels in straight lines from a source."""
 
+import numpy as np
+
 from rodent.engine.kernels.boxes import crosses, weaken
 from rodent.engine.kernels.compiling import inline
 from rodent.engine.kernels.maths import TINY, least, most, norm
@@ -28,23 +30,28 @@ def find_shade(
 ) -> None:
     """Note how much of a source's direct path gets through to each rat."""
     source, cells = fields.sources[number], fields.shade_cells[number]
+    queued = 0
     for entry in range(stirred):
-        i = rats.stirred[entry]
+        i = rats.queue[queued] = rats.stirred[entry]
         cell = cells[rats.cell[i]]
-        through, crossed = cell.through, int(cell.crossed)
-        if cell.count and (counting or through * sense.active[i] > 0):
-            share, more = weaken(
-                solids,
-                fields.shades,
-                cell.first,
-                cell.first + cell.count,
-                shut[i],
-                source.kind,
-                (source.x, source.z, source.height),
-                (rats.x[i], rats.z[i], rats.elevation[i] + eye_height),
-            )
-            through, crossed = through * share, crossed + more
-        sense.through[i], sense.crossed[i] = through, crossed
+        sense.through[i], sense.crossed[i] = cell.through, cell.crossed
+        matters = counting | (cell.through * sense.active[i] > 0)
+        queued += matters & ((cell.gates & rats.shut_gates[i]) != 0)
+    for entry in range(queued):
+        i = rats.queue[entry]
+        cell = cells[rats.cell[i]]
+        share, more = weaken(
+            solids,
+            fields.shades,
+            cell.first,
+            cell.first + cell.count,
+            shut[i],
+            source.kind,
+            (source.x, source.z, source.height),
+            (rats.x[i], rats.z[i], rats.elevation[i] + eye_height),
+        )
+        sense.through[i] *= share
+        sense.crossed[i] += more
 
 
 @inline
@@ -73,7 +80,7 @@ def _bounce_is_clear(
     mirror = fields.mirrors[bounce.mirror]
     along, out = before_mirror(mirror, x, z)
     along = bounce_along(mirror, along, out)
-    if out < 0 or along < -SEAM or along > mirror.length + SEAM or not shut[mirror.gate]:
+    if out < 0 or along < -SEAM or along > mirror.length + SEAM:
         return False
     at_x, at_z = on_mirror(mirror, along)
     for listing in range(bounce.first, bounce.last):
@@ -97,23 +104,36 @@ def find_bounce(
 ) -> None:
     """Note the mirror image of a floor light that lights each rat most strongly."""
     cells, per_radius = fields.mirror_cells[source.mirrored], 1 / source.radius
+    queued = 0
     for entry in range(stirred):
-        i = rats.stirred[entry]
-        x, z = rats.x[i], rats.z[i]
+        i = rats.queue[queued] = rats.stirred[entry]
         cell = cells[rats.cell[i]]
-        strongest = sense.reflection[i] = 0.0
+        _reflect(fields.mirrors[cell.usual], sense, i)
+        queued += (sense.active[i] > 0) & ((cell.gates & rats.shut_gates[i]) != 0)
+    for entry in range(queued):
+        i = rats.queue[entry]
+        x, z, cell = rats.x[i], rats.z[i], cells[rats.cell[i]]
+        strongest, best = 0.0, np.uint32(0)
         for listing in range(cell.first, cell.last):
             bounce = fields.bounces[listing]
             mirror = fields.mirrors[bounce.mirror]
-            strength = 1.0  # a lone candidate needs no comparing
-            if cell.last - cell.first > 1:
-                path = norm(mirror.image_x - x, mirror.image_z - z)
-                strength = mirror.reflection * fade(path, per_radius)
-            if strength > strongest and (
-                bounce.certain or _bounce_is_clear(solids, fields, source, bounce, shut[i], x, z)
+            path = norm(mirror.image_x - x, mirror.image_z - z)
+            strength = mirror.reflection * fade(path, per_radius) * (shut[i, mirror.gate] > 0)
+            if (
+                bounce.gates & rats.shut_gates[i]
+                and strength > strongest
+                and not _bounce_is_clear(solids, fields, source, bounce, shut[i], x, z)
             ):
-                strongest, sense.reflection[i] = strength, mirror.reflection
-                sense.image_x[i], sense.image_z[i] = mirror.image_x, mirror.image_z
+                continue
+            best = bounce.mirror if strength > strongest else best
+            strongest = most(strength, strongest)
+        _reflect(fields.mirrors[best], sense, i)
+
+
+@inline
+def _reflect(mirror: Record, sense: Record, i: int) -> None:
+    sense.image_x[i], sense.image_z[i] = mirror.image_x, mirror.image_z
+    sense.reflection[i] = mirror.reflection
 
 
 @inline

@@ -12,6 +12,7 @@ BLOCK = 64
 """The most rats in one state."""
 _PADDED = BLOCK + 8  # fields a power of two apart would fight over the same cache lines
 _REAL, _WHOLE, _BITS = ("f8", _PADDED), ("i8", _PADDED), ("u8", _PADDED)
+_INDEX = ("u4", 2 * _PADDED)  # unsigned, so that numba adds no test for negative positions
 
 OPEN, CLOSED, CLOSING = 0, 1, 2
 """A closing door waits for a rat that has nowhere to be moved to. Fields count it as closed."""
@@ -21,11 +22,12 @@ RATS = record(
     (_REAL, "x z heading_x heading_z turn speed last_x last_z moved distance"),
     (_WHOLE, "step next_event next_event_step bumped"),
     # Where it is. `wall` points at it from the nearest solid; all others are `clear` away.
-    (_WHOLE, "cell region"),
+    (_INDEX, "cell region shut_gates"),
     (_REAL, "covered elevation gap_x gap_z nearest_squared second_squared"),
     (_REAL, "wall_x wall_z wall_distance clear"),
     # Its square of the odour grid, where in it, and which corners it can see.
-    (_WHOLE, "quad hidden_corners"),
+    (_INDEX, "quad"),
+    (_WHOLE, "hidden_corners"),
     (_REAL, "quad_x quad_z"),
     # The stimulus response, and its totals.
     (_REAL, "response_x response_z response haste strongest response_sum response_max"),
@@ -37,7 +39,8 @@ RATS = record(
     # Region entries: the region last counted, and how many moves have been judged.
     (_WHOLE, "counted_region moves lingering"),
     # Scratch: `stirred` lists the rats that may have moved in this step.
-    (_WHOLE, "stirred hindered"),
+    # A stage first gives them all the usual answer, and queues the few that need more.
+    (_INDEX, "stirred queue"),
     (_REAL, "gas_nw gas_ne gas_sw gas_se"),
 )
 TRAITS = record(

@@ -25,12 +25,20 @@ SOLID = record(
     ("f8", "x z ux uz half_length half_width top"),
     (("f8", 3), "passes"),  # the share of light, sound and odour that crosses it
     ("u4", "gate"),  # its column in `State.shut`: 0, which is always shut, or its door's
+    ("u4", "gate_bit"),  # see ALWAYS
     ("u4", "wall"),  # the same for all parts of one wall, which are listed together
 )
-SPAN = record(("u4", "first last"))
+ALWAYS = 1
+"""A cell's `gates` has this bit if it lists something fixed, and a bit for each door it lists.
+
+A rat's `shut_gates` is alike, so the list can be skipped when the two share no bit.
+"""
+SPAN = record(("u4", "first last gates"))
 PAIR = record(("u4", "cell box"), ("f8", "distance"))
 NEAR_CELL = record(
-    ("u4", "first nearest_last last"),  # those that may be nearest, then others within a stride
+    ("u4", "likeliest"),  # the fixed solid nearest to its centre
+    ("u4", "first nearest_last last"),  # its rivals, and then all else within a stride
+    ("u4", "gates"),  # of the rivals
     ("f4", "beyond"),  # no solid after `nearest_last` is closer than this
 )
 
@@ -84,7 +92,7 @@ PLACE = record(
     ("f8", "by_wall covered passage"),  # 0 or 1; a passage is a doorway or the end of a ramp
     ("u4", "gate first last"),  # its door, if any, and its links
 )
-LINK = record(("f8", "x z spread length"), ("u4", "place"))  # where to aim, and how loosely
+LINK = record(("f8", "x z spread length per_length"), ("u4", "place"))  # where to aim, and how loosely
 
 
 class Places(NamedTuple):
@@ -117,13 +125,18 @@ SHADE_CELL = record(
     ("f8", "through"),  # the product over walls crossed from everywhere in the cell
     ("u4", "first"),
     ("u2", "count crossed"),
+    ("u4", "gates"),
 )
 MIRROR = record(
     ("f8", "x z ux uz length"),  # a face, from one end; it looks along (uz, -ux)
     ("f8", "source_along source_out image_x image_z reflection"),
     ("u4", "gate solid"),
 )
-BOUNCE = record(("u4", "mirror first last certain"))  # certain: it lights the whole cell, always
+MIRROR_CELL = record(("u4", "first last gates"), ("u4", "usual"))  # the mirror, with doors open
+BOUNCE = record(
+    ("u4", "mirror first last"),  # and what may block it
+    ("u4", "gates"),  # of its blockers and itself; ALWAYS too if it may miss the face
+)
 
 
 class Fields(NamedTuple):
@@ -132,10 +145,10 @@ class Fields(NamedTuple):
     sources: Array  # SOURCE
     shade_cells: Array  # (source, cell) SHADE_CELL
     shades: Array  # solids' numbers
-    mirror_cells: Array  # (floor light, cell) SPAN of bounces
+    mirror_cells: Array  # (floor light, cell) MIRROR_CELL
     bounces: Array  # BOUNCE
     blockers: Array  # solids' numbers
-    mirrors: Array  # MIRROR
+    mirrors: Array  # MIRROR; the first reflects nothing
 
 
 class Rules(NamedTuple):

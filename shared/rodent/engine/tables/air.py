@@ -7,7 +7,7 @@ import numpy as np
 
 from rodent.engine.kernels.cell_tables import place_spots
 from rodent.engine.kernels.world_layout import SPAN, Air, Array, Grid, Rules
-from rodent.engine.tables.cells import cell_centres, grid_over, pairs_within, spans
+from rodent.engine.tables.cells import cell_centres, gates_of, grid_over, pairs_within, spans
 from rodent.geometry import Plan
 from rodent.schemas import Odour
 
@@ -52,6 +52,7 @@ def build_air(plan: Plan, solids: Array) -> Air:
     pairs = pairs_within(grid, walls, _quad_reaches(grid, spots))
     quads = np.zeros(len(spots), SPAN)
     quads["first"], quads["last"] = spans(pairs["cell"], len(quads))
+    quads["gates"] = gates_of(walls["gate_bit"][pairs["box"]], pairs["cell"], len(quads))
     return Air(grid, spots, quads, numbers[pairs["box"]])
 
 

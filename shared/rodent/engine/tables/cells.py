@@ -76,6 +76,13 @@ def spans(owners: Array, count: int) -> tuple[Array, Array]:
     return bounds[:-1], bounds[1:]
 
 
+def gates_of(bits: Array, owners: Array, count: int) -> Array:
+    """Return each owner's gate bits, combined."""
+    gates = np.zeros(count, np.uint32)
+    np.bitwise_or.at(gates, owners, bits)
+    return gates
+
+
 def check_table_size(size: int) -> None:
     if size > limits.FIELD_TABLE_BYTES:
         raise RodentError(

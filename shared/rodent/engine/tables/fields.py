@@ -12,12 +12,12 @@ from rodent.engine.kernels.world_layout import (
     BOUNCE,
     LIGHT,
     MIRROR,
+    MIRROR_CELL,
     NONE,
     ODOUR,
     SHADE_CELL,
     SOUND,
     SOURCE,
-    SPAN,
     Air,
     Array,
     Fields,
@@ -48,7 +48,7 @@ def build_fields(scene: Scene, stimuli: Sequence[Source]) -> Fields:
     sources = np.zeros(len(stimuli), SOURCE)
     cell_count = len(scene.obstacles.cells)
     shade_cells, shades = [np.empty((0, cell_count), SHADE_CELL)], [np.empty(0, np.uint32)]
-    mirror_cells, bounces = [np.empty((0, cell_count), SPAN)], [np.empty(0, BOUNCE)]
+    mirror_cells, bounces = [np.empty((0, cell_count), MIRROR_CELL)], [np.empty(0, BOUNCE)]
     blockers, mirrors = [np.empty(0, np.uint32)], [np.empty(0, MIRROR)]
     tables = shade_cells, shades, mirror_cells, bounces, blockers, mirrors
 
@@ -65,6 +65,7 @@ def build_fields(scene: Scene, stimuli: Sequence[Source]) -> Fields:
             _shift(cells, ["first", "last"], bounces)
             _shift(bounced, ["first", "last"], blockers)
             _shift(bounced, ["mirror"], mirrors)
+            _shift(cells, ["usual"], mirrors)
             for table, part in zip(tables[2:], (cells[None], bounced, listed, faces), strict=True):
                 table.append(part)
         check_table_size(sum(part.nbytes for table in tables for part in table))
@@ -108,7 +109,7 @@ def _in_the_way(scene: Scene, source: Record) -> Array:
 
 def _shade_table(scene: Scene, source: Record) -> tuple[Array, Array]:
     listed = _in_the_way(scene, source)
-    cells = np.array([(1.0, 0, len(listed), 0)], SHADE_CELL)
+    cells = np.array([(1.0, 0, len(listed), 0, 0)], SHADE_CELL)
     highest_floor = max((max(s.low, s.high) for s in scene.plan.surfaces.values()), default=0.0)
     eyes = scene.rules.eye_height, scene.rules.eye_height + highest_floor
     for grid in _finer_grids(scene):
@@ -120,7 +121,10 @@ def _shade_table(scene: Scene, source: Record) -> tuple[Array, Array]:
 
 
 def _faces_toward(scene: Scene, source: Record) -> Array:
-    """Return the faces of the solids that look toward a floor light, each with its image."""
+    """Return the faces of the solids that look toward a floor light, each with its image.
+
+    The first is no face, and reflects nothing.
+    """
     numbers = _in_the_way(scene, source)
     solids = scene.obstacles.solids[numbers]
     faces = np.zeros((4, len(solids)), MIRROR)
@@ -138,18 +142,18 @@ def _faces_toward(scene: Scene, source: Record) -> Array:
         ux, uz, long, wide = -uz, ux, wide, long
     lit = faces[(faces["length"] > 0) & (faces["source_out"] > -GRAZE)]
     lit["source_out"] = np.maximum(lit["source_out"], 0)
-    return np.asarray(lit)
+    return np.concatenate([np.zeros(1, MIRROR), lit], dtype=MIRROR)
 
 
 def _mirror_table(scene: Scene, source: Record, faces: Array) -> tuple[Array, Array, Array]:
     blockers = _in_the_way(scene, source)
-    bounces = np.zeros(len(faces), BOUNCE)
-    bounces["mirror"], bounces["last"] = np.arange(len(faces)), len(blockers)
-    cells = np.array([(0, len(faces))], SPAN)
+    bounces = np.zeros(len(faces) - 1, BOUNCE)
+    bounces["mirror"], bounces["last"] = np.arange(1, len(faces)), len(blockers)
+    cells = np.array([(0, len(faces) - 1, 0, 0)], MIRROR_CELL)
     for grid in _finer_grids(scene):
         room = 4 * int((bounces["last"] - bounces["first"]).sum())
         check_table_size(room + 4 * bounces.nbytes)
-        finer = np.empty(4 * len(cells), SPAN), np.empty(4 * len(bounces), BOUNCE)
+        finer = np.empty(4 * len(cells), MIRROR_CELL), np.empty(4 * len(bounces), BOUNCE)
         table = *finer, np.empty(room, np.uint32)
         coarse = cells, bounces, blockers
         bounced, blocking = split_mirrors(

@@ -98,5 +98,6 @@ def _link_places(grid: Grid, of_cell: Array, places: Array, room: Array) -> Arra
     links["spread"] = 0.7 * np.bincount(link, room[entered]) / sizes
     dx, dz = end["x"] - start["x"], end["z"] - start["z"]
     links["length"] = np.sqrt(dx * dx + dz * dz) + 1e-3
+    links["per_length"] = 1 / links["length"]
     places["first"], places["last"] = spans(origins, len(places))
     return links
