@@ -13,9 +13,9 @@ from rodent.analysis.tables import Columns, Labels
 from rodent.engine import ENGINE_VERSION, Simulation, Totals
 from rodent.engine.kernels.state_layout import Rows
 from rodent.engine.tables.floor import region_ids
+from rodent.schemas import Document
 from rodent.schemas.document import document_sha256
 from rodent.schemas.records import Intervention, Summary
-from rodent.schemas import Document
 
 _RAT = ("x", "z", "elevation", "heading", "region", "moved", "turn", "speed")
 _SOURCE = (

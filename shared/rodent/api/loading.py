@@ -4,10 +4,9 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
-from rodent_presets import preset_paths
-
 from rodent.errors import RodentError, shorten, suggest
 from rodent.files import PathLike, as_path
+from rodent_presets import preset_paths
 
 DocumentSource = PathLike | Mapping[str, object]
 

@@ -132,7 +132,13 @@ def split_mirrors(
 
 @inline
 def _settle(
-    cell: Record, bounces: Array, mirrors: Array, x: float, z: float, reach: float, per_radius: float
+    cell: Record,
+    bounces: Array,
+    mirrors: Array,
+    x: float,
+    z: float,
+    reach: float,
+    per_radius: float,
 ) -> None:
     """Name the mirror that wins all over the cell while its doors are open, if one does."""
     cell.usual, cell.gates, assured = 0, 0, 0.0

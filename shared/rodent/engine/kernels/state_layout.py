@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rodent.engine.kernels.world_layout import Array, record
 
-BLOCK = 64
+BLOCK = 128
 """The most rats in one state."""
 _PADDED = BLOCK + 8  # fields a power of two apart would fight over the same cache lines
 _REAL, _WHOLE, _BITS = ("f8", _PADDED), ("i8", _PADDED), ("u8", _PADDED)

@@ -92,7 +92,9 @@ PLACE = record(
     ("f8", "by_wall covered passage"),  # 0 or 1; a passage is a doorway or the end of a ramp
     ("u4", "gate first last"),  # its door, if any, and its links
 )
-LINK = record(("f8", "x z spread length per_length"), ("u4", "place"))  # where to aim, and how loosely
+LINK = record(
+    ("f8", "x z spread length per_length"), ("u4", "place")
+)  # where to aim, and how loosely
 
 
 class Places(NamedTuple):
