@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from rodent.analysis.run import Run, load_run
     from rodent.api.batch import Batch
     from rodent.api.experiment import Experiment, experiment
-    from rodent.api.loading import templates
+    from rodent.api.loading import repair, templates, validate
     from rodent.api.simulation import Simulation
     from rodent.engine import ENGINE_VERSION
 
@@ -31,7 +31,9 @@ _HOMES = {
     "compare": "analysis.comparison",
     "experiment": "api.experiment",
     "load_run": "analysis.run",
+    "repair": "api.loading",
     "templates": "api.loading",
+    "validate": "api.loading",
 }
 __all__ = [
     "ENGINE_VERSION",
@@ -45,7 +47,9 @@ __all__ = [
     "compare",
     "experiment",
     "load_run",
+    "repair",
     "templates",
+    "validate",
 ]
 __version__ = "0.1.0"
 

@@ -48,10 +48,10 @@ class RodentWarning(UserWarning):
     """Something that can be run, but is probably not what was meant."""
 
 
-def nearest_name(name: str, known: Iterable[str]) -> str | None:
+def nearest_name(name: str, known: Iterable[str], likeness: float = 0.6) -> str | None:
     """Return the known name most like `name`, whatever the letter case, if any is close."""
     by_lower_case = {candidate.lower(): candidate for candidate in known}
-    matches = difflib.get_close_matches(name[:100].lower(), by_lower_case, n=1)
+    matches = difflib.get_close_matches(name[:100].lower(), by_lower_case, 1, likeness)
     return by_lower_case[matches[0]] if matches else None
 
 

@@ -18,6 +18,8 @@ def as_path(path: PathLike) -> Path:
     """Return a user's file name as a path, with `~` expanded."""
     if not isinstance(path, str | os.PathLike):
         raise RodentError(f"Expected a file name, but got {type(path).__name__}.")
+    if "\0" in os.fspath(path):
+        raise RodentError("A file name cannot hold a null character.")
     return Path(os.path.expanduser(path))  # noqa: PTH111 (Path.expanduser raises on "~typo")
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 import shapely
@@ -77,7 +78,8 @@ def draw_arena(ax: Axes, document: Document, open_doors: Iterable[str] | None = 
 
 
 def _draw_zone(ax: Axes, plan: Plan, zone: Zone, marks: list[Point]) -> None:
-    region, territory = zone.region, plan.territories[zone.region.id]
+    region = zone.region
+    territory: Any = plan.territories[region.id]
     if colour := region.colour or KIND_COLOURS.get("shelter" if region.own_cover else region.kind):
         ax.add_patch(shape_patch(zone.shape, facecolor=colour, linewidth=0, zorder=FLOOR_LAYER))
     outline = {"edgecolor": "#8b8f96", "linewidth": 0.6, "linestyle": (0, (3, 2))}
@@ -86,7 +88,7 @@ def _draw_zone(ax: Axes, plan: Plan, zone: Zone, marks: list[Point]) -> None:
         left, top, right, bottom = territory.bounds
         spot, room = territory.centroid, shapely.maximum_inscribed_circle(territory)
         if not territory.contains(spot) or territory.boundary.distance(spot) < 0.7 * room.length:
-            spot = shapely.get_point(room, 0)  # type: ignore[assignment]
+            spot = shapely.get_point(room, 0)
         upright = bottom - top > 1.5 * (right - left) < 0.3 * plan.arena.width
         crowded = any(math.dist((spot.x, spot.y), mark) < 0.3 * room.length for mark in marks)
         z = spot.y - 0.5 * room.length * crowded

@@ -1,10 +1,12 @@
 """Paths, heat maps and stimulus fields, drawn over the arena."""
 
 import io
+import itertools
 import textwrap
 from collections.abc import Iterable
 
 import numpy as np
+import shapely
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.collections import LineCollection
@@ -15,7 +17,8 @@ from rodent.analysis.drawing import DATA_LAYER, INK, MARK_LAYER, draw_arena, sha
 from rodent.analysis.tables import Array
 from rodent.files import PICTURE_SUFFIXES, PathLike, check_destination, replacing
 from rodent.geometry import Plan
-from rodent.schemas import Document
+from rodent.geometry.reach import floor_ever_free, reachable_floor
+from rodent.schemas import Document, Point
 
 PATH_PIECES = 300
 HEAT_CELLS = 50
@@ -39,13 +42,27 @@ def plot_plan(document: Document, path: PathLike | None, ax: Axes | None) -> Fig
     return finish(ax, path)
 
 
+def plot_reach(document: Document, start: Point | None, path: PathLike | None) -> Figure:
+    """Draw the arena, with the floor that the body cannot get to from `start` shaded."""
+    ax, plan = begin(document, document.name, None)
+    if start:
+        radius = document.rat.radius
+        parts = shapely.MultiPolygon(list(floor_ever_free(plan, radius).parts))
+        sealed = parts.difference(reachable_floor(plan, radius, start)).buffer(radius)
+        if not sealed.is_empty:
+            style = {"facecolor": "#d6454533", "edgecolor": "#d64545", "hatch": "///", "lw": 0}
+            ax.add_patch(shape_patch(sealed, zorder=DATA_LAYER, label="unreachable", **style))
+    mark(ax, document.rat.start, "o", "white", "start")
+    return finish(ax, path)
+
+
 def plot_path(
     document: Document, track: Array, title: str, path: PathLike | None, ax: Axes | None
 ) -> Figure:
     """Draw a track of (time, x, z) rows, coloured by time."""
     ax, _ = begin(document, title, ax)
     cuts = np.unique(np.linspace(0, len(track) - 1, PATH_PIECES + 1).astype(int))
-    pieces = [track[first : last + 1, 1:] for first, last in zip(cuts, cuts[1:], strict=False)]
+    pieces = [track[first : last + 1, 1:] for first, last in itertools.pairwise(cuts)]
     line = LineCollection(pieces, cmap="viridis", linewidths=0.9, alpha=0.85, zorder=DATA_LAYER)
     line.set_array(track[cuts[:-1], 0])
     line.set_norm(Normalize(0, track[-1, 0] or 1))
@@ -137,11 +154,11 @@ def _fill_floor(
         zorder=DATA_LAYER,
     )
     image.set_clip_path(shape_patch(plan.floor, transform=ax.transData))
-    return image  # type: ignore[return-value]
+    return image
 
 
 def _colour_bar(ax: Axes, shown: ScalarMappable, label: str) -> None:
     bar = ax.figure.colorbar(shown, ax=ax, shrink=0.7, aspect=28)
     bar.set_label(label, fontsize=8)
     bar.ax.tick_params(labelsize=8)
-    bar.outline.set_visible(False)  # type: ignore[operator]
+    bar.outline.set_visible(False)

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from rodent.api.loading import DocumentSource, find_file
+from rodent.api.loading import DocumentSource, check_source
 from rodent.api.parts import Parts
+from rodent.errors import MOST_LISTED, RodentWarning
 from rodent.files import PathLike, replacing
-from rodent.schemas import Bridge, Document, Door, Region, Source, Wall
-from rodent.schemas.base import Flag, Steps, checked
+from rodent.schemas import Bridge, Document, Door, Region, Report, Source, Wall
+from rodent.schemas.base import Flag, Step, Steps, checked
+from rodent.schemas.diagnostics import Patch
 from rodent.schemas.layout import format_json
-from rodent.validation import check_data, check_document, check_file
+from rodent.validation import Edit, EditBus, Outcome, RepairPlan, check_document, plan_repairs
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -30,10 +33,9 @@ Changes = Mapping[int, object]
 
 def experiment(source: DocumentSource, *, seed: int | None = None) -> Experiment:
     """Open a preset by name, a JSON file, or a dict. `seed` replaces the document's."""
-    document = check_data(source) if isinstance(source, Mapping) else check_file(find_file(source))
-    opened = Experiment(document.model_copy(deep=True))
+    opened = Experiment(check_source(source).document())
     if seed is not None:
-        opened.seed = seed
+        opened.document.simulation.seed = seed
     return opened
 
 
@@ -102,6 +104,26 @@ class Experiment:
         """Return the document, with its constant defaults filled in."""
         return self.document.to_dict()
 
+    def validate(self) -> Report:
+        """Return all that is wrong with it."""
+        return check_document(self.document).report.model_copy(deep=True)
+
+    def preview(self, patch: Patch, source: str = "python") -> Outcome:
+        """Return a JSON Patch's diff, and the reports before and after it. Nothing changes."""
+        return EditBus(self.to_dict()).dry_run(Edit(source, patch))
+
+    def edit(self, patch: Patch, source: str = "python") -> Patch:
+        """Apply a JSON Patch, all or nothing, and return the patch that undoes it."""
+        outcome = self.preview(patch, source)
+        self.document = checked(Document, outcome.document, "")
+        return outcome.inverse.patch
+
+    def repair(self, *, unsafe: bool = False) -> RepairPlan:
+        """Make the safe repairs, or all of them, and return what was done and what is left."""
+        plan = plan_repairs(self.to_dict(), checked(Flag, unsafe, "unsafe"))
+        self.edit(plan.patch, "repair")
+        return plan
+
     def save(self, path: PathLike) -> Path:
         """Check the document, and write it as JSON."""
         text = format_json(self._checked().to_dict())
@@ -121,9 +143,9 @@ class Experiment:
         """Run it once. `changes` maps a step to what is changed once that many are done."""
         from rodent.api.running import run_once
 
-        document = self._checked()
+        document, length = self._runnable(steps)
         record = not checked(Flag, summary_only, "summary_only")
-        return run_once(document, seed, _length(document, steps), changes, record, progress)
+        return run_once(document, seed, length, changes, record, progress)
 
     def run_batch(
         self,
@@ -137,18 +159,18 @@ class Experiment:
         """Run it once for each seed, keeping summaries, on all cores unless `workers` is given."""
         from rodent.api.batch import run_batch
 
-        document = self._checked()
-        return run_batch(document, seeds, _length(document, steps), changes, workers, progress)
+        document, length = self._runnable(steps)
+        return run_batch(document, seeds, length, changes, workers, progress)
 
     def start(self, *, seed: int | None = None, record: bool = True) -> Simulation:
         """Return a simulation at step 0, to be stepped, changed and copied."""
         from rodent.api.simulation import Simulation
 
-        return Simulation(self._checked(), seed, checked(Flag, record, "record"))
+        return Simulation(self._runnable()[0], seed, checked(Flag, record, "record"))
 
     def sense(self, points: ArrayLike, *, after_steps: int = 0) -> dict[str, Array]:
         """Return each source's exposure at the [x, z] points, once `after_steps` are done."""
-        return self.start(record=False).step(after_steps).sense(points)
+        return self._after(after_steps).sense(points)
 
     def stimulus_map(
         self,
@@ -158,8 +180,8 @@ class Experiment:
         after_steps: int = 0,
         ax: Axes | None = None,
     ) -> Figure:
-        """Draw the exposure to a type of stimulus, or to one source, once `after_steps` are done."""
-        return self.start(record=False).step(after_steps).stimulus_map(stimulus, path, ax=ax)
+        """Draw the exposure to a type of stimulus, or one source, once `after_steps` are done."""
+        return self._after(after_steps).stimulus_map(stimulus, path, ax=ax)
 
     def plot(self, path: PathLike | None = None, *, ax: Axes | None = None) -> Figure:
         """Draw the arena, and save the picture if a file is named."""
@@ -167,9 +189,29 @@ class Experiment:
 
         return plot_plan(self._checked(), path, ax)
 
+    def _after(self, steps: int) -> Simulation:
+        from rodent.api.simulation import Simulation
+
+        return Simulation(self._checked(), None, False).step(checked(Step, steps, "after_steps"))
+
     def _checked(self) -> Document:
-        return check_document(self.document)
+        """Return a copy that nothing can edit, or raise the document's errors."""
+        sound = check_document(self.document).document()
+        return sound.model_copy(update={"simulation": self.document.simulation.model_copy()})
 
-
-def _length(document: Document, steps: int | None) -> int:
-    return document.simulation.steps if steps is None else int(checked(Steps, steps, "steps"))
+    def _runnable(self, steps: int | None = None) -> tuple[Document, int]:
+        """Return the checked document and the run's length, having shown any warnings."""
+        document, planned = self._checked(), self.document.simulation.steps
+        length = planned if steps is None else int(checked(Steps, steps, "steps"))
+        found = check_document(self.document).report.warnings
+        if found and length > planned:  # events after the planned end may now be in time
+            longer = document.simulation.model_copy(update={"steps": length})
+            found = check_document(
+                document.model_copy(update={"simulation": longer})
+            ).report.warnings
+        for warning in found[:MOST_LISTED]:
+            warnings.warn(f"{warning.message} [{warning.code}]", RodentWarning, stacklevel=3)
+        if len(found) > MOST_LISTED:
+            rest = f"There are {len(found) - MOST_LISTED} more warnings; validate it to see them."
+            warnings.warn(rest, RodentWarning, stacklevel=3)
+        return document, length

@@ -1,14 +1,17 @@
-"""Finds the document that a name, a path or a dict stands for."""
+"""Finds the document that a name, a path or a dict stands for, and checks or mends it."""
 
 import os
 from collections.abc import Mapping
 from pathlib import Path
 
-from rodent.errors import RodentError, shorten, suggest
-from rodent.files import PathLike, as_path
+from rodent.errors import InvalidExperiment, UnknownName
+from rodent.files import PathLike, as_path, file_errors
+from rodent.schemas import Report, limits
+from rodent.schemas.base import Flag, checked
+from rodent.validation import Checked, RepairPlan, check_content, check_data, plan_repairs
 from rodent_presets import preset_paths
 
-DocumentSource = PathLike | Mapping[str, object]
+DocumentSource = PathLike | bytes | Mapping[str, object]
 
 
 def templates() -> list[str]:
@@ -16,17 +19,43 @@ def templates() -> list[str]:
     return list(preset_paths())
 
 
-def find_file(source: object) -> Path:
+def check_source(source: object) -> Checked:
+    """Check a preset, a file, a dict, or a file's bytes."""
+    if isinstance(source, bytes):
+        return check_content(source)
+    if isinstance(source, str | os.PathLike):
+        return check_content(read_content(find_file(source)))
+    return check_data(source)
+
+
+def read_content(path: Path) -> bytes:
+    """Return a document's bytes; of a file that is too large, just enough to tell."""
+    with file_errors("read", path), path.open("rb") as file:
+        return file.read(limits.DOCUMENT_BYTES + 1)
+
+
+def find_file(source: PathLike) -> Path:
     """Return a preset's file, or the path given. A preset's bare name always means the preset."""
     presets = preset_paths()
-    if not isinstance(source, str | os.PathLike):
-        raise RodentError(f"Expected a preset's name, a path or a dict, not {shorten(source)}.")
     if isinstance(source, str) and source in presets:
         return presets[source]
     path = as_path(source)
     if not path.suffix and len(path.parts) <= 1 and not os.path.isfile(path):  # noqa: PTH113
-        raise RodentError(
-            f"There is no preset or file named {shorten(str(source))}. "
-            f"{suggest(str(source), presets)}"
-        )
+        raise UnknownName("preset or file", str(source), presets)
     return path
+
+
+def validate(source: DocumentSource) -> Report:
+    """Return all that is wrong with a preset, a file or a dict. A bad document never raises."""
+    return check_source(source).report
+
+
+def repair(source: DocumentSource, *, unsafe: bool = False) -> RepairPlan:
+    """Return a mended copy of a document, as `.document`, with what was done and what is left.
+
+    Repairs that change what the experiment measures are made only if `unsafe` is true.
+    """
+    found = check_source(source)
+    if found.data is None or any(fault.category == "syntax" for fault in found.report.errors):
+        raise InvalidExperiment(found.report.diagnostics)
+    return plan_repairs(found.data, checked(Flag, unsafe, "unsafe"))

@@ -29,6 +29,11 @@ class Plan:
         ]
         self.working_doors = {solid.door for solid in self.solids if solid.door}
         """The ids of the enabled doors in enabled walls."""
+        self.bridge_regions = {
+            name
+            for bridge in arena.bridges
+            for name in (*bridge.deck, *(ramp.region for ramp in bridge.ramps))
+        }
 
     @functools.cached_property
     def solid_shapes(self) -> NDArray[np.object_]:

@@ -4,7 +4,7 @@ from rodent.schemas.arena import Arena, Bridge, Door, DoorEvent, Ramp, Region, W
 from rodent.schemas.base import UNASSIGNED, Point
 from rodent.schemas.changes import Change, SourceChange
 from rodent.schemas.controller import PROFILES, Controller
-from rodent.schemas.diagnostics import Diagnostic
+from rodent.schemas.diagnostics import Diagnostic, Repair, Report
 from rodent.schemas.document import SCHEMA_VERSION, Document, Rat, Treatment
 from rodent.schemas.json_schema import json_schema
 from rodent.schemas.materials import MATERIALS, Material, MaterialName
@@ -31,6 +31,8 @@ __all__ = [
     "Ramp",
     "Rat",
     "Region",
+    "Repair",
+    "Report",
     "Sound",
     "Source",
     "SourceChange",

@@ -75,11 +75,11 @@ class Model(BaseModel):
         fields = type(self).model_fields
         if name not in fields:
             raise UnknownName(f"{type(self).__name__} field", name, fields)
-        super().__setattr__(name, checked(_field_type(type(self), name), value, name))
+        super().__setattr__(name, checked(field_type(type(self), name), value, name))
 
 
 @functools.cache
-def _field_type(model: type[Model], name: str) -> Any:
+def field_type(model: type[Model], name: str) -> Any:
     return model.model_fields[name].rebuild_annotation()
 
 
@@ -93,4 +93,5 @@ def checked(kind: Any, value: object, name: str) -> Any:
     try:
         return _adapter(kind).validate_python(value)
     except ValidationError as error:
-        raise InvalidExperiment(explain(error, kind, value, (name,) if name else ())) from None
+        faults = explain(error, kind, value, (name,) if name else ())
+        raise InvalidExperiment([fault.to_diagnostic() for fault in faults]) from None

@@ -1,4 +1,4 @@
-"""Turns pydantic's errors into diagnostics that name the field and the fix."""
+"""Turns pydantic's errors into messages that name the field and the fix."""
 
 import re
 from types import UnionType
@@ -39,16 +39,30 @@ class _Place(NamedTuple):
     holder: Any
 
 
-def explain(error: ValidationError, kind: Any, value: object, root: Path = ()) -> list[Diagnostic]:
-    """Describe each fault that validating `value` as `kind` found, with `root` before its path."""
-    found: dict[tuple[str, Path], Diagnostic] = {}
-    for detail in error.errors(include_url=False):
+class Fault(NamedTuple):
+    """One thing that the schema refuses."""
+
+    code: str
+    path: Path
+    message: str
+    holder: Any
+    """The type of the object that holds the refused value."""
+
+    def to_diagnostic(self) -> Diagnostic:
+        pointer = pointer_to(self.path)
+        return Diagnostic(
+            code=self.code, message=self.message, pointer=pointer, key=f"{self.code}:{pointer}"
+        )
+
+
+def explain(error: ValidationError, kind: Any, value: object, root: Path = ()) -> list[Fault]:
+    """Describe what validating `value` as `kind` found, with `root` before each path."""
+    found: dict[tuple[str, Path], Fault] = {}
+    for detail in error.errors(include_url=False)[: limits.DIAGNOSTICS + 1]:
         place = _locate(kind, detail["loc"])
         code, path, complaint = _describe(detail, place._replace(path=(*root, *place.path)))
-        name = _spell(root, path[len(root) :], value)
-        found[code, path] = Diagnostic(
-            code=code, message=f"{name}{complaint}", pointer=pointer_to(path)
-        )
+        name = spell_path(path[len(root) :], value, root)
+        found[code, path] = Fault(code, path, name + complaint, place.holder)
     return list(found.values())
 
 
@@ -143,7 +157,7 @@ def _as_json(value: object) -> str:
     return shorten(value)
 
 
-def _spell(root: Path, path: Path, value: Any) -> str:
+def spell_path(path: Path, value: Any, root: Path = ()) -> str:
     """Write a path as people read it, such as `arena.doors['gate'].width`."""
     text = ".".join(map(str, root))
     for part in path:

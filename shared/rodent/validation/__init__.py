@@ -1,5 +1,21 @@
-"""Finds what is wrong with a document before anything is run or stored."""
+"""Finds what is wrong with a document before anything is run or stored, and mends it.
 
-from rodent.validation.checking import check_data, check_document, check_file
+`structure` owns what the schema can tell: syntax, types, ranges, fields, ids and references.
+`rules` own geometry, and judge the same compiled plan that the engine runs on.
+"""
 
-__all__ = ["check_data", "check_document", "check_file"]
+from rodent.validation.checking import Checked, check_content, check_data, check_document
+from rodent.validation.edits import Edit, EditBus, Outcome
+from rodent.validation.repairing import RepairPlan, plan_repairs
+
+__all__ = [
+    "Checked",
+    "Edit",
+    "EditBus",
+    "Outcome",
+    "RepairPlan",
+    "check_content",
+    "check_data",
+    "check_document",
+    "plan_repairs",
+]

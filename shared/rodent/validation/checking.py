@@ -1,55 +1,149 @@
-"""Checks a document's structure, then its references, then its geometry."""
+"""Checks a document from its bytes to its geometry, and gathers all that is found."""
 
 import functools
+import itertools
+from collections import Counter
 from collections.abc import Iterator
-from pathlib import Path
+from typing import Any, NamedTuple
 
-import shapely
+from rodent.errors import InvalidExperiment
+from rodent.schemas import Diagnostic, Document, Repair, Report, limits
+from rodent.schemas.diagnostics import Path, pointer_to
+from rodent.validation.findings import Code, Finding, value_at
+from rodent.validation.rules import RULES
+from rodent.validation.source_text import SourceText
+from rodent.validation.structure import codes, reading
+from rodent.validation.structure.fields import read_fields, with_repair
+from rodent.validation.structure.references import check_references
+from rodent.validation.structure.salvage import salvage, whole_subject
+from rodent.validation.subject import Subject
 
-from rodent.errors import InvalidExperiment, suggest
-from rodent.geometry import plan_of
-from rodent.geometry.solids import wall_box
-from rodent.schemas import Diagnostic, Document
-from rodent.schemas.base import checked
-from rodent.validation.reading import read_json
-
-
-def check_file(path: Path) -> Document:
-    return check_data(read_json(path))
-
-
-def check_data(data: object) -> Document:
-    document: Document = checked(Document, data, "")
-    if faults := list(_references(document)) or list(_geometry(document)):
-        raise InvalidExperiment(faults)
-    return document
+CODES = [*codes.STRUCTURE_CODES.values(), *(rule.CODE for rule in RULES)]
+"""Every kind of fault, in the order in which they are reported."""
 
 
-def check_document(document: Document) -> Document:
-    """Return a checked copy of a document that may have been edited. Never change the copy."""
-    return _check_text(document.model_dump_json(warnings=False))
+class Checked(NamedTuple):
+    """A report, and as much of the document as could be read."""
+
+    report: Report
+    data: Any = None
+    source: SourceText | None = None
+    subject: Subject | None = None
+
+    def document(self) -> Document:
+        """Return the document, or raise its errors."""
+        if self.subject is None or not self.report.ok:
+            raise InvalidExperiment(self.report.diagnostics)
+        return self.subject.document
 
 
-@functools.lru_cache(maxsize=32)
-def _check_text(text: str) -> Document:
-    import json
-
-    return check_data(json.loads(text))
-
-
-def _references(document: Document) -> Iterator[Diagnostic]:
-    walls = [wall.id for wall in document.arena.walls]
-    for number, door in enumerate(document.arena.doors):
-        if door.wall not in walls:
-            message = f"Door '{door.id}' names no wall that exists. {suggest(door.wall, walls)}"
-            yield Diagnostic(
-                code="unknown-reference", message=message, pointer=f"/arena/doors/{number}/wall"
-            )
+def check_content(content: bytes) -> Checked:
+    """Check a file's bytes. Diagnostics then have lines and columns."""
+    try:
+        source = SourceText(reading.decode(content))
+    except reading.Unreadable as fault:
+        return _refusal(fault, None)
+    return _check(source.text, source)
 
 
-def _geometry(document: Document) -> Iterator[Diagnostic]:
-    plan, start = plan_of(document.arena), shapely.Point(document.rat.start)
-    if not plan.floor.contains(start) or wall_box is None:
-        yield Diagnostic(
-            code="start-blocked", message="rat.start is off the floor.", pointer="/rat/start"
+def check_data(data: object) -> Checked:
+    """Check a dict. Nothing that is returned shares memory with it."""
+    try:
+        return _check(reading.encode(data), None)
+    except reading.Unreadable as fault:
+        return _refusal(fault, None)
+
+
+def check_document(document: Document) -> Checked:
+    """Check a document that may have been edited. The result is shared, so never change it."""
+    # The seed is left out, so that trying one seed after another is checked only once.
+    text = document.model_dump_json(exclude={"simulation": {"seed"}}, warnings=False)
+    return _check_dumped(text)
+
+
+@functools.lru_cache(maxsize=16)
+def _check_dumped(text: str) -> Checked:
+    return _check(text, None)
+
+
+def _check(text: str, source: SourceText | None) -> Checked:
+    try:
+        data, repeated_keys = reading.parse(text)
+    except reading.Unreadable as fault:
+        return _refusal(fault, source)
+    document, faults = read_fields(data)
+    bad_names = list(itertools.islice(check_references(data), limits.DIAGNOSTICS + 1))
+    found = [(codes.DUPLICATE_KEY, finding) for finding in repeated_keys]
+    found += [*(with_repair(data, fault) for fault in faults), *bad_names]
+
+    subject = None
+    if document and not bad_names:
+        subject = whole_subject(document, data)
+    elif len(found) <= limits.DIAGNOSTICS:
+        subject = salvage(data, faults, [finding.path for _, finding in bad_names])
+    if subject:
+        found += [(rule.CODE, finding) for rule in RULES for finding in rule.check(subject)]
+    found.sort(key=lambda entry: CODES.index(entry[0]))
+    if len(found) > limits.DIAGNOSTICS and not (document and not bad_names):
+        message = f"There are more faults than the {limits.DIAGNOSTICS:,} listed. Mend these first."
+        found[limits.DIAGNOSTICS :] = [(codes.TOO_LARGE, Finding((), message))]
+    return Checked(Report.of(list(_diagnostics(found, data, source))), data, source, subject)
+
+
+def _refusal(fault: reading.Unreadable, source: SourceText | None) -> Checked:
+    span: dict[str, int] = {}
+    if fault.at is not None:
+        source = source or SourceText(fault.text)
+        span = _span(source, fault.at, min(fault.at + 1, len(source.text)))
+    elif source and fault.path is not None:
+        span = _span_of(source, fault.code, fault.path)
+    finding = Finding(fault.path or (), fault.message)
+    key = f"{fault.code.name}:{pointer_to(finding.path)}"
+    return Checked(Report.of([_diagnostic(fault.code, finding, key, span)]), source=source)
+
+
+def _diagnostics(
+    found: list[tuple[Code, Finding]], data: Any, source: SourceText | None
+) -> Iterator[Diagnostic]:
+    seen: Counter[str] = Counter()
+    for code, finding in found:
+        key = f"{code.name}:{pointer_to(_by_ids(data, finding.path))}"
+        seen[key] += 1
+        key += f"#{seen[key]}" if seen[key] > 1 else ""
+        yield _diagnostic(
+            code, finding, key, _span_of(source, code, finding.path) if source else {}
         )
+
+
+def _by_ids(data: Any, path: Path) -> Iterator[str | int]:
+    """Yield a path with ids in place of list positions, which do not last."""
+    for depth, part in enumerate(path, start=1):
+        name = value_at(data, (*path[:depth], "id")) if isinstance(part, int) else None
+        yield name if isinstance(name, str) else part
+
+
+def _diagnostic(code: Code, finding: Finding, key: str, span: dict[str, int]) -> Diagnostic:
+    return Diagnostic(
+        code=code.name,
+        severity=code.severity,
+        category=code.category,
+        message=finding.message,
+        pointer=pointer_to(finding.path),
+        related=list(finding.related),
+        key=key,
+        repair=Repair(id=f"repair:{key}", **finding.fix._asdict()) if finding.fix else None,
+        **span,
+    )
+
+
+def _span_of(source: SourceText, code: Code, path: Path) -> dict[str, int]:
+    member, exact = source.find(path)
+    names_key = code in (codes.UNKNOWN_FIELD, codes.DUPLICATE_KEY)
+    if exact and (names_key or (code is codes.UNKNOWN_REFERENCE and path[0] == "materials")):
+        return _span(source, member.start, member.key_end)
+    return _span(source, member.value_start, member.end)
+
+
+def _span(source: SourceText, start: int, end: int) -> dict[str, int]:
+    places = (*source.line_and_column(start), *source.line_and_column(end))
+    return dict(zip(("line", "column", "end_line", "end_column"), places, strict=True))

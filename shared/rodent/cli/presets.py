@@ -1,0 +1,37 @@
+"""`rodent templates` and `rodent new`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from rodent.cli.output import print_table, say
+from rodent.errors import RodentError, UnknownName
+from rodent.files import check_destination, replacing
+from rodent_presets import preset_paths
+
+
+def templates() -> None:
+    """List the presets."""
+    rows = []
+    for name, path in preset_paths().items():
+        preset = json.loads(path.read_bytes())
+        size = f"{preset['arena']['width']} x {preset['arena']['depth']}"
+        rows.append((name, size, preset["notes"].partition(". ")[0].rstrip(".") + "."))
+    print_table(("Preset", "Size (cm)", "About"), rows, texts=3)
+
+
+def new(
+    preset: Annotated[str, typer.Argument(help="See `rodent templates`.")],
+    file: Annotated[Path, typer.Argument(help="The document to write.")],
+    force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
+) -> None:
+    """Start a document of your own from a preset."""
+    if preset not in preset_paths():
+        raise UnknownName("preset", preset, preset_paths())
+    if check_destination(file).exists() and not force:
+        raise RodentError(f"'{file}' already exists. Choose another name, or add --force.")
+    with replacing(file) as scratch:
+        scratch.write_bytes(preset_paths()[preset].read_bytes())
+    say(f"Wrote {file}. Edit it, then: rodent run {file}")

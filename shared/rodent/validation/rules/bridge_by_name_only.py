@@ -1,0 +1,33 @@
+"""A region that is called a bridge, and is not part of one."""
+
+from collections.abc import Iterator
+
+import shapely
+
+from rodent.geometry.relief import SEAM_CM
+from rodent.validation.findings import Code, Finding
+from rodent.validation.subject import Subject
+
+CODE = Code(
+    "bridge-by-name-only",
+    "warning",
+    "geometry",
+    "A region's id, label or kind says bridge, yet it is neither in a bridge nor drawn on one.",
+)
+
+
+def check(subject: Subject) -> Iterator[Finding]:
+    plan = subject.plan
+    shapes = {zone.region.id: zone.shape for zone in plan.zones}
+    for path, region in subject.regions() if subject.whole else ():
+        names = {"id": region.id, "label": region.label, "kind": region.kind}
+        field = next((field for field, name in names.items() if "bridge" in name.lower()), None)
+        if field and region.id not in plan.bridge_regions:
+            bridges = shapely.union_all([shapes[name] for name in sorted(plan.bridge_regions)])
+            if not bridges.buffer(SEAM_CM).covers(shapes[region.id]):
+                yield Finding(
+                    (*path, field),
+                    f"Region '{region.id}' is named like a bridge, but is in none, so it will not "
+                    "act as one. List it as a deck or a ramp in arena.bridges, or rename it.",
+                    (region.id,),
+                )

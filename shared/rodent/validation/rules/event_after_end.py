@@ -1,0 +1,29 @@
+"""An event that the run ends before."""
+
+from collections.abc import Iterator
+
+from rodent.validation.findings import Code, Finding
+from rodent.validation.subject import Subject
+
+CODE = Code(
+    "event-after-end",
+    "warning",
+    "schedule",
+    "A door's or source's event, or the treatment, is due at or after the last step.",
+)
+
+
+def check(subject: Subject) -> Iterator[Finding]:
+    if not subject.timed:
+        return
+    steps, treatment = subject.document.simulation.steps, subject.document.treatment
+    ending = f"but the run ends at step {steps:,}. Make it earlier, or the run longer."
+    doors = [("Door", path, door) for path, door, _ in subject.doors()]
+    for noun, path, owner in (*doors, *(("Source", *entry) for entry in subject.sources())):
+        for number, event in enumerate(owner.events):
+            if owner.enabled and event.step >= steps:
+                message = f"{noun} '{owner.id}' has an event at step {event.step:,}, {ending}"
+                yield Finding((*path, "events", number, "step"), message, (owner.id,))
+    if treatment.condition != "no_treatment" and treatment.administration_step >= steps:
+        message = f"The treatment is due at step {treatment.administration_step:,}, {ending}"
+        yield Finding(("treatment", "administration_step"), message, (treatment.id,))

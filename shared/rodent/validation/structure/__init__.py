@@ -1,0 +1,1 @@
+"""The checks that need no geometry. They read the raw data, so one fault never hides another."""

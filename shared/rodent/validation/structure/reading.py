@@ -1,0 +1,175 @@
+"""From bytes, or from a Python dict, to JSON values within the limits."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from pydantic import BaseModel
+
+from rodent.errors import shorten
+from rodent.schemas import SCHEMA_VERSION, limits
+from rodent.schemas.diagnostics import Path
+from rodent.validation.findings import Code, Finding, objects_at, value_at
+from rodent.validation.structure import codes
+
+_TOO_LONG = f"The document is over the limit of {limits.DOCUMENT_BYTES / 1e6:g} MB."
+_TOO_DEEP = f"The document nests deeper than the limit of {limits.NESTING} levels."
+_LISTS = {
+    ("arena", "walls"): limits.WALLS,
+    ("arena", "doors"): limits.DOORS,
+    ("arena", "regions"): limits.REGIONS,
+    ("stimuli",): limits.SOURCES,
+}
+_HINTS = {
+    r"//|/\*|#": 'JSON has no comments. Remove it, or move its words to "notes".',
+    r"['\u2018\u2019\u201c\u201d]": 'Use plain double quotes: ".',
+    r"True|False|None|TRUE|FALSE": "Write true, false and null in lower case.",
+    r"\Z": "The text ends too soon. Close each { and [ that is open.",
+}
+
+
+class Unreadable(Exception):
+    """A fault after which nothing more can be checked."""
+
+    def __init__(
+        self,
+        code: Code,
+        message: str,
+        path: Path | None = None,
+        text: str = "",
+        at: int | None = None,
+    ) -> None:
+        self.code, self.message, self.path, self.text, self.at = code, message, path, text, at
+
+
+class Reading(NamedTuple):
+    data: Any
+    repeated_keys: list[Finding]
+
+
+def decode(content: bytes) -> str:
+    if len(content) > limits.DOCUMENT_BYTES:
+        raise Unreadable(codes.TOO_LARGE, _TOO_LONG)
+    encoding = json.detect_encoding(content)
+    try:
+        return content.decode(encoding)
+    except UnicodeDecodeError as error:
+        before = error.object[: error.start].decode(encoding, "replace")
+        message = "This is not Unicode text. Save the file as UTF-8."
+        raise Unreadable(codes.SYNTAX, message, text=before, at=len(before)) from None
+
+
+def encode(data: object) -> str:
+    """Return Python values as JSON, so that they meet the same checks as a file's."""
+    try:
+        text = json.dumps(data, separators=(",", ":"), ensure_ascii=False, default=_as_json)
+    except RecursionError:
+        raise Unreadable(codes.TOO_LARGE, _TOO_DEEP) from None
+    except (TypeError, ValueError) as error:
+        raise Unreadable(codes.INVALID_VALUE, f"The document is not plain data: {error}.") from None
+    if len(text.encode(errors="replace")) > limits.DOCUMENT_BYTES:
+        raise Unreadable(codes.TOO_LARGE, _TOO_LONG)
+    return text
+
+
+def _as_json(value: Any) -> object:
+    if isinstance(value, BaseModel):
+        return value.model_dump(mode="json")
+    if isinstance(value, Mapping):
+        return dict(value)
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    raise TypeError(f"it holds {shorten(value)}")
+
+
+def parse(text: str) -> Reading:
+    repeats: dict[int, tuple[object, list[str]]] = {}
+
+    def note_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        found = dict(pairs)
+        if len(found) < len(pairs):
+            counts = Counter(key for key, _ in pairs)
+            repeats[id(found)] = found, [key for key, count in counts.items() if count > 1]
+        return found
+
+    try:
+        data = json.loads(text, object_pairs_hook=note_repeats)
+        if re.search(r"\\u[dD][89a-fA-F]|[\ud800-\udfff]", text):
+            json.dumps(data, ensure_ascii=False).encode()
+    except json.JSONDecodeError as error:
+        raise _syntax_error(error) from None
+    except RecursionError:
+        raise Unreadable(codes.TOO_LARGE, _TOO_DEEP) from None
+    except UnicodeEncodeError:
+        message = "Some text holds half of a character (a lone \\ud800 to \\udfff). Retype it."
+        raise Unreadable(codes.INVALID_VALUE, message) from None
+    except ValueError:
+        raise Unreadable(codes.TOO_LARGE, "A number has thousands of digits. Shorten it.") from None
+    _check_limits(data)
+    return Reading(data, list(_repeated_keys(data, (), repeats)) if repeats else [])
+
+
+def _syntax_error(error: json.JSONDecodeError) -> Unreadable:
+    text, at = error.doc, error.pos
+    before, rest = text[:at].rstrip(), text[at:]
+    hint = next((hint for pattern, hint in _HINTS.items() if re.match(pattern, rest)), None)
+    if not text.strip():
+        hint = "It is empty. Start from a preset, with `rodent new`."
+    elif before.endswith(",") and rest.startswith(("]", "}")):
+        at, hint = len(before) - 1, "Remove this comma: none may follow the last item."
+    elif re.match(r",\s*[\]}]", rest):
+        hint = "Remove this comma: none may follow the last item."
+    message = f"This is not valid JSON. {hint or error.msg.removesuffix(' at') + ' here.'}"
+    return Unreadable(codes.SYNTAX, message, text=text, at=at)
+
+
+def _check_limits(data: Any) -> None:
+    level = [data]
+    for _ in range(limits.NESTING):
+        level = [
+            child
+            for holder in level
+            if isinstance(holder, dict | list)
+            for child in (holder.values() if isinstance(holder, dict) else holder)
+        ]
+    if any(isinstance(value, dict | list) for value in level):
+        raise Unreadable(codes.TOO_LARGE, _TOO_DEEP)
+
+    version = value_at(data, ("schema_version",))
+    if type(version) is int and version > SCHEMA_VERSION:
+        message = (
+            f"The document has schema_version {shorten(version)}, and this release reads up to "
+            f"{SCHEMA_VERSION}. Upgrade rodent-lab."
+        )
+        raise Unreadable(codes.NEWER_VERSION, message, ("schema_version",))
+
+    for path, most in _LISTS.items():
+        _check_count(_length(value_at(data, path)), most, str(path[-1]), path)
+    timed = objects_at(data, ("arena", "doors")) + objects_at(data, ("stimuli",))
+    _check_count(sum(_length(item.get("events")) for _, item in timed), limits.EVENTS, "events", ())
+    corners = sum(
+        _length(item.get("polygon")) for _, item in objects_at(data, ("arena", "regions"))
+    )
+    _check_count(corners, limits.ALL_POLYGON_CORNERS, "polygon corners", ("arena", "regions"))
+
+
+def _length(value: object) -> int:
+    return len(value) if isinstance(value, list) else 0
+
+
+def _check_count(count: int, most: int, noun: str, path: Path) -> None:
+    if count > most:
+        message = f"The document has {count:,} {noun}, and the limit is {most:,}."
+        raise Unreadable(codes.TOO_LARGE, message, path)
+
+
+def _repeated_keys(
+    value: Any, path: Path, repeats: dict[int, tuple[object, list[str]]]
+) -> Iterator[Finding]:
+    for key in repeats.get(id(value), (None, []))[1]:
+        yield Finding((*path, key), f"The key {shorten(key)} is given twice here. Keep one.")
+    for key, child in value.items() if isinstance(value, dict) else enumerate(value):
+        if isinstance(child, dict | list):
+            yield from _repeated_keys(child, (*path, key), repeats)
