@@ -35,6 +35,10 @@ def provenance_of(
 ) -> dict[str, Any]:
     """Return a baseline run's provenance, but for its seed."""
     written, controller = document.to_dict(), document.controller
+    changes: dict[str, list[dict[str, Any]]] = {}
+    for made in interventions:
+        written_change = made.change.model_dump(mode="json", exclude_unset=True)
+        changes.setdefault(str(made.step), []).append(written_change)
     return {
         "simulated": True,
         "engine_version": ENGINE_VERSION,
@@ -45,9 +49,7 @@ def provenance_of(
             "profile": controller.profile,
             "parameters": controller.resolved_parameters(),
         },
-        "interventions": [
-            made.model_dump(mode="json", exclude_unset=True) for made in interventions
-        ],
+        "changes": changes,
         "document_sha256": document_sha256(written),
         "document": written,
     }

@@ -147,7 +147,10 @@ def _read_csv(path: Path) -> tuple[RunHeader, pa.Table]:
     table = arrow_csv.read_csv(
         pa.BufferReader(content),
         arrow_csv.ReadOptions(skip_rows=skipped, column_names=names),
-        arrow_csv.ParseOptions(delimiter=separator),
+        arrow_csv.ParseOptions(
+            delimiter=separator,
+            invalid_row_handler=lambda row: "error" if row.text.strip(f" {separator}") else "skip",
+        ),
         arrow_csv.ConvertOptions(
             column_types=_schema(header),
             include_columns=list(header.columns),

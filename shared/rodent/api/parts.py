@@ -13,6 +13,8 @@ class Parts(Mapping[str, Part]):
     """A live view of one of the document's lists."""
 
     def __init__(self, noun: str, kind: Any, items: list[Any]) -> None:
+        # A plain dict may have been appended to the list itself.
+        items[:] = [checked(kind, item, noun) if isinstance(item, dict) else item for item in items]
         self._noun, self._kind, self._items = noun, kind, items
 
     def __getitem__(self, name: str) -> Part:

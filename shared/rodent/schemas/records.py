@@ -31,7 +31,8 @@ class Provenance(Model):
     steps: Step
     controller: dict[str, Any]
     """What moved the rat at the start."""
-    interventions: list[dict[str, Any]]
+    changes: dict[str, list[dict[str, Any]]]
+    """The interventions, as `Experiment.run` takes them."""
     document_sha256: str
     document: dict[str, Any]
 

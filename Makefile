@@ -1,0 +1,34 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+UV_PIN := $(shell grep '^uv==' infra/requirements-dev.txt)
+
+.PHONY: install test lint bench docs pins
+
+install: $(INSTALLED)  ## Build .venv from the pinned requirements
+
+$(INSTALLED): pyproject.toml infra/requirements-dev.txt
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet $(UV_PIN)
+	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python \
+		-r infra/requirements-dev.txt --editable .
+	touch $@
+
+test: $(INSTALLED)  ## Run the tests, with the floor on coverage
+	$(BIN)/pytest --numprocesses auto --dist loadfile --cov
+
+lint: $(INSTALLED)  ## Check style, types and the direction of imports
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: $(INSTALLED)  ## Time the product beside its peers; ONLY=engine picks one suite
+	$(BIN)/python -m tests.benchmarks $(ONLY)
+
+docs: $(INSTALLED)  ## Write the generated parts of docs/ again
+	$(BIN)/python -m infra.generate_docs
+
+pins: $(INSTALLED)  ## Pin the requirements again, after changing pyproject.toml
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
+		pyproject.toml --group dev --output-file infra/requirements-dev.txt

@@ -1,0 +1,86 @@
+"""`make docs`: writes the parts of docs/ that follow from the code."""
+
+import json
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+import rodent
+from rodent.schemas import MATERIALS, PROFILES, Material, json_schema
+from rodent.schemas.controller import REACTIONS, Parameters, Reaction
+from rodent.validation.checking import CODES
+
+DOCS = Path(__file__).parents[1] / "docs"
+_GENERATED = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
+
+
+def _table(headers: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
+    names = list(headers)
+    lines = [names, ["---"] * len(names), *rows]
+    cells = (
+        [f"{cell:g}" if isinstance(cell, float) else str(cell) for cell in row] for row in lines
+    )
+    return "".join(f"| {' | '.join(row)} |\n" for row in cells)
+
+
+def _code(names: Iterable[str]) -> list[str]:
+    return [f"`{name}`" for name in names]
+
+
+def _tables() -> dict[str, str]:
+    presets = {name: rodent.experiment(name) for name in rodent.templates()}
+    return {
+        "rules": _table(
+            ("Code", "Severity", "Category", "When", "Repair"),
+            ((f"`{code.name}`", *code[1:]) for code in CODES),
+        ),
+        "materials": _table(
+            ("Material", *_code(Material._fields)),
+            ((f"`{name}`", *values) for name, values in MATERIALS.items()),
+        ),
+        "reactions": _table(
+            ("Stimulus", *_code(Reaction._fields)),
+            ((name, *values) for name, values in REACTIONS.items()),
+        ),
+        "profiles": _table(
+            ("Parameter", *_code(PROFILES), "Meaning"),
+            (
+                (f"`{name}`", *(profile[name] for profile in PROFILES.values()), field.description)
+                for name, field in Parameters.model_fields.items()
+            ),
+        ),
+        "presets": _table(
+            ("Preset", "Minutes", "About"),
+            (
+                (f"`{name}`", exp.simulation.steps * exp.simulation.dt / 60, exp.notes)
+                for name, exp in presets.items()
+            ),
+        ),
+    }
+
+
+def generated_files() -> dict[Path, str]:
+    """Return what each file of docs/ should hold."""
+    tables = _tables()
+    pages = {
+        page: _GENERATED.sub(
+            lambda part: part[1] + tables[part[2]] + part[3], page.read_text("utf-8")
+        )
+        for page in DOCS.glob("*.md")
+    }
+    return pages | {DOCS / "experiment.schema.json": json.dumps(json_schema(), indent=2) + "\n"}
+
+
+def draw_presets() -> None:
+    from matplotlib.figure import Figure
+
+    figure = Figure((17, 11), dpi=80, layout="constrained")
+    for name, ax in zip(rodent.templates(), figure.subplots(2, 3).flat, strict=True):
+        rodent.experiment(name).run().plot(ax=ax)
+    figure.savefig(DOCS / "images" / "presets.png")
+
+
+if __name__ == "__main__":
+    for path, content in generated_files().items():
+        path.write_text(content, "utf-8")
+    draw_presets()

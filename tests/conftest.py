@@ -1,0 +1,49 @@
+import json
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+
+import rodent
+from rodent.cli import main
+
+CASES = Path(__file__).parent / "cases"
+
+
+def pytest_sessionstart(session):
+    """Compile the engine once, before the workers start and would each do so."""
+    if getattr(session.config.option, "numprocesses", 0) and not hasattr(
+        session.config, "workerinput"
+    ):
+        rodent.experiment("complex_habitat").run(steps=1)
+
+
+@pytest.fixture
+def two_rooms():
+    """The example document, as a dict of the test's own."""
+    return json.loads((CASES / "two_rooms.json").read_text())
+
+
+@pytest.fixture
+def exp(two_rooms):
+    return rodent.experiment(two_rooms)
+
+
+class Finished(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch, capsys):
+    """Runs `rodent` with some arguments, in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COLUMNS", "120")
+
+    def run(*arguments):
+        with pytest.raises(SystemExit) as stopped:
+            main([str(argument) for argument in arguments])
+        return Finished(stopped.value.code, *capsys.readouterr())
+
+    return run
