@@ -59,6 +59,7 @@ def _with_semicolons(text):
         lambda text: (
             text.replace("true", "TRUE").replace("false", "FALSE").replace("step,", "Step,")
         ),
+        lambda text: text.replace(",", ", ").replace("NA", "na").replace("\n1,", "\n1.0,"),
         _with_semicolons,
     ],
 )
@@ -75,6 +76,9 @@ def test_a_csv_saved_again_by_a_spreadsheet_reads_the_same(run, tmp_path, resave
         (lambda lines: [lines[0], *lines[:0:-1]], "not in the order of their steps"),
         (lambda lines: [lines[0].replace(",z,", ",y,"), *lines[1:]], "no column 'z'"),
         (lambda lines: [lines[0], lines[1].replace(",25,", ",,", 1), *lines[2:]], "'x' has empty"),
+        (lambda lines: [lines[0], lines[1].replace(",25,", ",inf,"), *lines[2:]], "not a finite"),
+        (lambda lines: [lines[0], lines[1].replace(",25,", ",n/a,"), *lines[2:]], "'x'.*'n/a'"),
+        (lambda lines: [line.replace("007", "7") for line in lines], "'region' holds '7'"),
         (lambda lines: ["hello"], "names the columns"),
     ],
 )

@@ -29,7 +29,6 @@ if TYPE_CHECKING:
 
 FORMAT = "rodent-run"
 _TYPES = {"i": "int64", "f": "float64", "b": "bool"}
-_LINES_SEARCHED = 20
 
 
 def header_path(rows_path: Path) -> Path:
@@ -131,10 +130,7 @@ def _read_json(path: Path) -> tuple[RunHeader, pa.Table]:
 
 
 def _read_csv(path: Path) -> tuple[RunHeader, pa.Table]:
-    """Read the rows as written, or as a spreadsheet saves them again."""
-    import pyarrow as pa
-    import pyarrow.compute as pc
-    from pyarrow import csv as arrow_csv
+    from rodent.analysis.run_csv import read_rows
 
     content, beside = path.read_bytes(), header_path(path)
     if not beside.exists():
@@ -143,48 +139,7 @@ def _read_csv(path: Path) -> tuple[RunHeader, pa.Table]:
             "and holds its provenance. Put that file beside it."
         )
     header = _header(json.loads(beside.read_bytes()))
-    skipped, separator, names = _find_names(content, header)
-    table = arrow_csv.read_csv(
-        pa.BufferReader(content),
-        arrow_csv.ReadOptions(skip_rows=skipped, column_names=names),
-        arrow_csv.ParseOptions(
-            delimiter=separator,
-            invalid_row_handler=lambda row: "error" if row.text.strip(f" {separator}") else "skip",
-        ),
-        arrow_csv.ConvertOptions(
-            column_types=_schema(header),
-            include_columns=list(header.columns),
-            null_values=[""],
-            strings_can_be_null=True,
-            decimal_point="," if separator != "," and b"." not in _body(content, skipped) else ".",
-        ),
-    )
-    table = table.filter(table["step"].is_valid() if "step" in names else [])
-    texts = {
-        n: pc.utf8_ltrim(table[n], "'") for n, kind in header.columns.items() if kind == "text"
-    }
-    return header, pa.table({name: texts.get(name, table[name]) for name in header.columns})
-
-
-def _body(content: bytes, skipped: int) -> bytes:
-    return b"".join(content.split(b"\n", skipped)[skipped:])
-
-
-def _find_names(content: bytes, header: RunHeader) -> tuple[int, str, list[str]]:
-    """Return how many lines come before the rows, the separator, and the columns' names."""
-    known = {name.lower(): name for name in header.columns}
-    lines = content[:1_000_000].decode("utf-8-sig", "replace").splitlines()[:_LINES_SEARCHED]
-    for number, line in enumerate(lines, start=1):
-        for separator in ",;\t|":
-            cells = [cell.strip(" '") for cell in next(csv.reader([line], delimiter=separator), [])]
-            names = [
-                cell if cell in header.columns else known.get(cell.lower(), cell) for cell in cells
-            ]
-            if len(header.columns.keys() & names) > 1:
-                if missing := [name for name in header.columns if name not in names]:
-                    raise ValueError(f"it has no column '{missing[0]}'")
-                return number, separator, names
-    raise ValueError("no line of UTF-8 text near its top names the columns")
+    return header, read_rows(content, header)
 
 
 def _check_rows(header: RunHeader, table: pa.Table) -> None:
@@ -199,6 +154,8 @@ def _check_rows(header: RunHeader, table: pa.Table) -> None:
     for name in table.column_names:
         if table[name].null_count and name != "dominant_source":
             raise ValueError(f"the column '{name}' has empty cells")
+        if header.columns[name] == "float64" and not np.isfinite(table[name]).all():
+            raise ValueError(f"the column '{name}' has a value that is not a finite number")
     if not np.array_equal(table["step"], np.arange(expected)):
         raise ValueError("its rows are not in the order of their steps")
     if not np.isclose(table["moved"].to_numpy().sum(), header.summary.get("distance_cm", -1), 1e-3):
