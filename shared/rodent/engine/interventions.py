@@ -15,7 +15,7 @@ from rodent.schemas.records import Intervention
 
 
 def read_change(document: Document, plan: Plan, change: object, name: str = "change") -> Change:
-    """Return a change that this experiment can carry out, as a copy that the caller cannot alter."""
+    """Return a change that this experiment can carry out, as a copy that no caller can alter."""
     sound: Change = checked(Change, change, name).model_copy(deep=True)
     doors, sources = door_gates(plan), {source.id: source for source in document.stimuli}
     for door in sound.doors:

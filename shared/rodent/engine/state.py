@@ -74,7 +74,7 @@ def copy_state(state: State) -> State:
     for name, array in copies.items():
         array.view(np.uint8)[:] = lanes[name].view(np.uint8)
     others = {name: getattr(state, name).copy() for name in State._fields[2:] if name not in lanes}
-    return state._replace(**copies, **others)
+    return State(state.size, state.recorded, **copies, **others)
 
 
 def set_controller(

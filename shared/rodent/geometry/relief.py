@@ -1,6 +1,6 @@
 """The height of the floor: raised regions, ramps, and the edges between levels."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -75,25 +75,48 @@ def find_surfaces(zones: Sequence[Zone], bridges: Sequence[Bridge]) -> dict[str,
 def find_borders(
     zones: Sequence[Zone], surfaces: dict[str, Surface], floor: shapely.Polygon
 ) -> Borders:
-    """Cut the surfaces' outlines where they meet, and look to either side of each piece."""
+    """Return the borders that cannot be crossed, and those that lead onto a ramp."""
     borders = Borders([], [])
+    for piece, height, sides in _meetings(zones, surfaces, floor):
+        if height is None:
+            borders.edges.append(piece)
+        elif any(surfaces[side].slope for side in sides):
+            borders.ramp_ends.append(piece)
+    return borders
+
+
+def find_seams(
+    zones: Sequence[Zone], surfaces: dict[str, Surface], floor: shapely.Polygon
+) -> Iterator[tuple[Box, str]]:
+    """Yield a strip over each raised joint, and the region whose surface fills any crack in it."""
+    for piece, height, sides in _meetings(zones, surfaces, floor):
+        if height:
+            ramps = [side for side in sides if surfaces[side].slope]
+            yield piece._replace(half_width=SEAM_CM), (ramps or sides)[0]
+
+
+def _meetings(
+    zones: Sequence[Zone], surfaces: dict[str, Surface], floor: shapely.Polygon
+) -> Iterator[tuple[Box, float | None, list[str]]]:
+    """Cut the surfaces' outlines where they meet, and look to either side of each piece.
+
+    Each comes with the height at which it can be crossed, if any, and the regions beside it.
+    """
     if not any(surface.low or surface.high for surface in surfaces.values()):
-        return borders
+        return
     shaped = [zone for zone in zones if zone.region.id in surfaces]
     pieces = [Box.around(*ends) for ends in segments_of(_cut_outlines(shaped, floor))]
     probes = np.array([piece.at(0, side * SEAM_CM) for piece in pieces for side in (-1, 1)])
     on_floor = shapely.contains_xy(floor, *probes.T).reshape(-1, 2).all(axis=1)
     choices = [*(surfaces[zone.region.id] for zone in shaped), GROUND]
-    sides = first_zone_at(shaped, probes).reshape(-1, 2).tolist()
-    for piece, inside, (left, right) in zip(pieces, on_floor, sides, strict=True):
-        if not inside or left == right:
+    pairs = first_zone_at(shaped, probes).reshape(-1, 2).tolist()
+    for piece, inside, sides in zip(pieces, on_floor, pairs, strict=True):
+        if not inside or sides[0] == sides[1]:
             continue
-        here, there = (choices[side].height_on_entering(piece) for side in (left, right))
-        if here is None or there is None or abs(here - there) > SAME_HEIGHT_CM:
-            borders.edges.append(piece)
-        elif choices[left].slope or choices[right].slope:
-            borders.ramp_ends.append(piece)
-    return borders
+        here, there = (choices[side].height_on_entering(piece) for side in sides)
+        level = here is not None and there is not None and abs(here - there) <= SAME_HEIGHT_CM
+        names = [shaped[side].region.id for side in sides if side < len(shaped)]
+        yield piece, here if level else None, names
 
 
 def _cut_outlines(zones: Sequence[Zone], floor: shapely.Polygon) -> shapely.Geometry:

@@ -50,10 +50,23 @@ def claim_floor(
     """Return the floor on which each of the ranked zones counts, and the floor left over."""
     claimed = []
     left: shapely.Geometry = floor
-    for zone in zones:
-        claimed.append(_areas(shapely.intersection(left, zone.shape, grid_size=GRID_CM)))
-        left = _areas(shapely.difference(left, zone.shape, grid_size=GRID_CM))
+    # Cutting from the whole floor costs as much as it has holes, so cut a few zones at a time.
+    batch = max(math.isqrt(len(zones)), 1)
+    for first in range(0, len(zones), batch):
+        shapes = [zone.shape for zone in zones[first : first + batch]]
+        shared, left = _cut(left, _areas(shapely.union_all(shapes, grid_size=GRID_CM)))
+        for shape in shapes:
+            own, shared = _cut(shared, shape)
+            claimed.append(own)
     return claimed, left
+
+
+def _cut(
+    floor: shapely.Geometry, shape: shapely.Geometry
+) -> tuple[shapely.Geometry, shapely.Geometry]:
+    """Return the floor inside a shape, and outside it."""
+    inside = shapely.intersection(floor, shape, grid_size=GRID_CM)
+    return _areas(inside), _areas(shapely.difference(floor, shape, grid_size=GRID_CM))
 
 
 def _areas(shape: shapely.Geometry) -> shapely.Geometry:

@@ -27,6 +27,7 @@ RESPONSE_STEERING = 4.0
 RESPONSE_CHOICE = 6.0
 PERSISTENCE = 1.3  # the liking for a goal straight ahead
 PATIENCE_TILES = 3.0  # how far it tries for a goal before choosing another
+BLOCKED_RADII = 4.0  # and how far it pushes at something that does not give
 STROLL_TILES = 0.7
 ARRIVAL_RADII = 1.2
 WHIM = 1.6  # the range of the random part of a goal's score
@@ -61,9 +62,11 @@ def decide(rules: Rules, rats: Record, traits: Record, count: int) -> None:
         facing = 0.6 + 0.4 * ahead / (urge + TINY)  # it slows down to turn
         wanted = moving * traits.run_speed[i] * growth * growth * facing * rats.haste[i]
         pace = rats.pace[i]
+        blocked = rats.moved[i] < 0.5 * pace * rules.dt
         pace = clamp(wanted, pace - ACCELERATION * dt, pace + ACCELERATION * dt)
         pace = rats.pace[i] = least(pace, rules.max_speed)
-        rats.patience[i] -= pace * dt
+        patience = least(rats.patience[i], BLOCKED_RADII * rules.radius if blocked else FAR)
+        rats.patience[i] = patience - pace * dt
         rats.beats[i] += 1
         rats.turn_left[i] = turn * per_turn if pace > 0 else 0.0
         rats.stride[i] = least(pace * per_speed, 1.0)
@@ -204,7 +207,8 @@ def _best_link(
             + WHIM * uniform(bits, 40, 24)
         )
         score -= math.inf if _is_barred(there, shut) else 0.0
-        best, best_score = np.int64(number) if score > best_score else best, most(score, best_score)
+        best = np.int64(number) if score > best_score else best  # type: ignore[assignment]
+        best_score = most(score, best_score)
     return best
 
 

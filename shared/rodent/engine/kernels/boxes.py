@@ -90,14 +90,22 @@ def may_cross(
     box: Record, ax: float, az: float, a_reach: float, bx: float, bz: float, b_reach: float
 ) -> bool:
     """False only if no segment from near a to near b can cross the box."""
+    low, high = stretch_within(box, ax, az, a_reach, bx, bz, b_reach)
+    return low <= high
+
+
+@inline
+def stretch_within(
+    box: Record, ax: float, az: float, a_reach: float, bx: float, bz: float, b_reach: float
+) -> tuple[float, float]:
+    """The shares of the way from near a to near b at which a path may enter and leave the box."""
     au, av = in_frame(box, ax, az)
     bu, bv = in_frame(box, bx, bz)
     long, wide = box.half_length + 2 * GRAZE, box.half_width - GRAZE
     low, high = _narrow(0.0, 1.0, wide + a_reach - av, wide + b_reach - bv)
     low, high = _narrow(low, high, wide + a_reach + av, wide + b_reach + bv)
     low, high = _narrow(low, high, long + a_reach - au, long + b_reach - bu)
-    low, high = _narrow(low, high, long + a_reach + au, long + b_reach + bu)
-    return low <= high
+    return _narrow(low, high, long + a_reach + au, long + b_reach + bu)
 
 
 @inline

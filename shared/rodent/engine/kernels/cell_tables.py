@@ -2,11 +2,11 @@
 
 import math
 
-from rodent.engine.kernels.boxes import cell_centre, from_frame, in_frame, squared_distance
-from rodent.engine.kernels.compiling import entry
+from rodent.engine.kernels.boxes import cell_centre, crosses, from_frame, in_frame, squared_distance
+from rodent.engine.kernels.compiling import entry, inline
 from rodent.engine.kernels.maths import least, most, norm
 from rodent.engine.kernels.odour import corner_cell, hidden_corners, quad_at
-from rodent.engine.kernels.world_layout import NONE, Air, Array, Grid
+from rodent.engine.kernels.world_layout import NONE, Air, Array, Grid, Record
 
 _JUST_OUTSIDE = 1e-4
 
@@ -83,6 +83,67 @@ def place_spots(grid: Grid, walls: Array, spots: Array) -> None:
             if not moved:
                 break
         spots[cell, 0], spots[cell, 1] = x, z
+
+
+@entry
+def thread_doorways(grid: Grid, walls: Array, spots: Array, taken: Array) -> None:
+    """Where no link between cells runs through a doorway, move the nearest link's spots into it.
+
+    Otherwise a door narrower than a cell could stand open and let nothing by.
+    """
+    for number in range(len(walls)):
+        door = walls[number]
+        if door.gate:
+            cell, other, detour = _link_for(grid, walls, door, spots, taken)
+            for end in (cell, other):
+                if end != NONE:
+                    taken[end] = True
+                    if detour:
+                        spots[end, 0], spots[end, 1] = _doorstep(door, spots[end])
+
+
+@inline
+def _link_for(
+    grid: Grid, walls: Array, door: Record, spots: Array, taken: Array
+) -> tuple[int, int, float]:
+    """The cells of the link across a door's wall that misses the doorway by least, and how far."""
+    best = NONE, NONE, 2 * (grid.cell_width + grid.cell_depth)
+    for cell in range(len(spots)):
+        along, across = in_frame(door, spots[cell, 0], spots[cell, 1])
+        miss = most(abs(along) - door.half_length + _JUST_OUTSIDE, 0.0)
+        if miss >= best[2]:
+            continue
+        for other in (cell + 1 if (cell + 1) % grid.columns else len(spots), cell + grid.columns):
+            if other >= len(spots):
+                continue
+            far_along, far_across = in_frame(door, spots[other, 0], spots[other, 1])
+            detour = miss + most(abs(far_along) - door.half_length + _JUST_OUTSIDE, 0.0)
+            if across * far_across >= 0 or detour >= best[2]:
+                continue
+            if detour == 0 or not (
+                taken[cell]
+                or taken[other]
+                or _is_cut_off(walls, door, spots[cell])
+                or _is_cut_off(walls, door, spots[other])
+            ):
+                best = cell, other, detour
+    return best
+
+
+@inline
+def _doorstep(door: Record, spot: Array) -> tuple[float, float]:
+    across = in_frame(door, spot[0], spot[1])[1]
+    dx, dz = from_frame(door, 0.0, math.copysign(door.half_width + _JUST_OUTSIDE, across))
+    return door.x + dx, door.z + dz
+
+
+@inline
+def _is_cut_off(walls: Array, door: Record, spot: Array) -> bool:
+    x, z = _doorstep(door, spot)
+    crossed = False
+    for number in range(len(walls)):
+        crossed |= crosses(walls[number], spot[0], spot[1], x, z)
+    return crossed
 
 
 @entry

@@ -5,7 +5,7 @@ import math
 from rodent.engine.kernels.boxes import from_frame, in_frame, squared_distance
 from rodent.engine.kernels.compiling import inline, seldom
 from rodent.engine.kernels.maths import cos_sin, norm
-from rodent.engine.kernels.movement import SKIN, walk
+from rodent.engine.kernels.movement import SKIN, in_sight, walk
 from rodent.engine.kernels.state_layout import CLOSED, CLOSING, OPEN
 from rodent.engine.kernels.world_layout import ALWAYS, SET_DOOR, Array, Obstacles, Record
 
@@ -86,4 +86,17 @@ def _make_way(
         push = norm(end_x - x, end_z - z)
         if push < shortest and squared_distance(door, end_x, end_z) >= radius * radius:
             shortest, rats.x[i], rats.z[i] = push, end_x, end_z
+    if shortest < math.inf:
+        rats.pushed[i], rats.pushed_x[i], rats.pushed_z[i] = 1, rats.x[i], rats.z[i]
     return shortest < math.inf
+
+
+@seldom
+def hold_back(obstacles: Obstacles, radius: float, rats: Record, shut: Array, count: int) -> None:
+    """Undo the move of a rat that a door has just pushed, if the two would cut through a wall."""
+    for i in range(count):
+        if rats.pushed[i] and not in_sight(
+            obstacles, shut[i], radius, rats.last_x[i], rats.last_z[i], rats.x[i], rats.z[i]
+        ):
+            rats.x[i], rats.z[i] = rats.pushed_x[i], rats.pushed_z[i]
+        rats.pushed[i] = 0

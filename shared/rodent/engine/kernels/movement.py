@@ -74,10 +74,18 @@ def walk(
     if (
         bumped
         and chord_x * chord_x + chord_z * chord_z > radius * radius
-        and _travel(obstacles, shut, 0.01 * radius, x, z, chord_x, chord_z, 1)[2]
+        and not in_sight(obstacles, shut, radius, x, z, end_x, end_z)
     ):
         return _travel(obstacles, shut, radius, x, z, dx, dz, 1)
     return end_x, end_z, bumped
+
+
+@inline
+def in_sight(
+    obstacles: Obstacles, shut: Array, radius: float, x: float, z: float, to_x: float, to_z: float
+) -> bool:
+    """Whether the straight line between two points is clear of all solids."""
+    return not _travel(obstacles, shut, 0.01 * radius, x, z, to_x - x, to_z - z, 1)[2]
 
 
 @seldom

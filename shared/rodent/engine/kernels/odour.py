@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from rodent.engine.kernels.boxes import crosses, weaken
+from rodent.engine.kernels.boxes import crosses, stretch_within
 from rodent.engine.kernels.compiling import inline, seldom
-from rodent.engine.kernels.maths import TINY, clamp, least, norm, saturate
+from rodent.engine.kernels.maths import TINY, clamp, least, most, norm, saturate
 from rodent.engine.kernels.world_layout import ODOUR, Air, Array, Grid, Record
 
 _TRACE = 1e-25  # less counts as none, which keeps slow subnormal numbers out
@@ -21,11 +21,34 @@ def set_openness(solids: Array, air: Air, shut: Array, openness: Array) -> None:
             for way in range(2):
                 if (row + 1 < rows) if way else (column + 1 < columns):
                     other = cell + (columns if way else 1)
-                    here = (air.spots[cell, 0], air.spots[cell, 1], 0.0)
-                    there = (air.spots[other, 0], air.spots[other, 1], 0.0)
-                    openness[way, columns + cell] = weaken(
-                        solids, air.listed, quad.first, quad.last, shut, ODOUR, here, there
-                    )[0]
+                    openness[way, columns + cell] = _openness(solids, air, quad, shut, cell, other)
+
+
+@inline
+def _openness(solids: Array, air: Air, quad: Record, shut: Array, cell: int, other: int) -> float:
+    """The product over the walls on a link. Where walls join, only the densest counts."""
+    ax, az, bx, bz = (
+        air.spots[cell, 0],
+        air.spots[cell, 1],
+        air.spots[other, 0],
+        air.spots[other, 1],
+    )
+    through = 1.0
+    for listing in range(quad.first, quad.last):
+        solid = solids[air.listed[listing]]
+        if not (shut[solid.gate] and crosses(solid, ax, az, bx, bz)):
+            continue
+        enters, leaves = stretch_within(solid, ax, az, 0.0, bx, bz, 0.0)
+        for rival_listing in range(quad.first, quad.last):
+            rival = solids[air.listed[rival_listing]]
+            denser = (rival.passes[ODOUR], rival_listing) < (solid.passes[ODOUR], listing)
+            if denser and shut[rival.gate] and crosses(rival, ax, az, bx, bz):
+                low, high = stretch_within(rival, ax, az, 0.0, bx, bz, 0.0)
+                if rival.wall == solid.wall or most(low, enters) < least(high, leaves):
+                    break
+        else:
+            through *= solid.passes[ODOUR]
+    return through
 
 
 @inline

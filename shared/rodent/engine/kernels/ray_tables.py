@@ -62,8 +62,8 @@ def split_shade(
                 cell.crossed += 1
                 used = wall_first
         cell.count, cell.gates = used - cell.first, 0
-        for listing in range(np.int64(cell.first), used):
-            cell.gates |= solids[listed[listing]].gate_bit
+        for kept in range(np.int64(cell.first), used):
+            cell.gates |= solids[listed[kept]].gate_bit
     return used
 
 

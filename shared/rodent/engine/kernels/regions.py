@@ -41,7 +41,7 @@ def locate(grid: Grid, floor: Floor, rats: Record, count: int, stirred: int) -> 
         for listing in range(cell.first_zone, cell.first_zone + cell.zone_count):
             zone = floor.zones[floor.listed_zones[listing]]
             if _holds(zone, floor.corners, x, z):
-                region = zone.region
+                region = region if zone.region == NONE else zone.region
                 surface = surface if zone.surface == NONE else zone.surface
                 covered = covered if zone.covered == NONE else zone.covered
         elevation = 0.0

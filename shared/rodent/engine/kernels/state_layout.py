@@ -21,6 +21,9 @@ RATS = record(
     # The body. `turn` and `speed` are the last action; `last` is where the step began.
     (_REAL, "x z heading_x heading_z turn speed last_x last_z moved distance"),
     (_WHOLE, "step next_event next_event_step bumped"),
+    # Where a closing door has just put it.
+    (_REAL, "pushed_x pushed_z"),
+    (_WHOLE, "pushed"),
     # Where it is. `wall` points at it from the nearest solid; all others are `clear` away.
     (_INDEX, "cell region shut_gates"),
     (_REAL, "covered elevation gap_x gap_z nearest_squared second_squared"),

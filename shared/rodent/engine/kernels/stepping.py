@@ -25,6 +25,7 @@ def advance(
     rules, obstacles, sources = world.rules, world.obstacles, world.fields.sources
     rats, traits, senses, shut = state.rats[0], state.traits[0], state.senses, state.shut
     count, done, intervening = state.size, 0, len(interventions) > 0
+    after_events = True  # the last call may have ended with some
 
     # A pass is either a step or a look around, so that the large sensing stage is compiled once.
     while disturbed or intervening or done < steps:
@@ -39,7 +40,7 @@ def advance(
                 shut,
                 count,
             )
-            disturbed, intervening = True, False
+            disturbed, after_events, intervening = True, True, False
 
         if disturbed:
             if len(state.gas):
@@ -57,6 +58,9 @@ def advance(
                     baseline.decide(rules, rats, traits, count)
                 baseline.act(rats, count)
             stirred = movement.move(rules, obstacles, rats, shut, count)
+            if after_events:
+                events.hold_back(obstacles, rules.radius, rats, shut, count)
+                after_events = False
             for number in range(len(sources)):
                 if sources[number].kind == ODOUR:
                     source, sense = sources[number], senses[number]

@@ -110,7 +110,7 @@ class Air(NamedTuple):
     """The grid on which odour spreads."""
 
     grid: Grid
-    spots: Array  # (cell, x and z): its centre, moved out of any wall
+    spots: Array  # (cell, x and z): its centre, moved out of any wall or into a narrow doorway
     quads: Array  # SPAN: solids near the square between this cell and three neighbours
     listed: Array
 

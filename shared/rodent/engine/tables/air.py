@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rodent.engine.kernels.cell_tables import place_spots
+from rodent.engine.kernels.cell_tables import place_spots, thread_doorways
 from rodent.engine.kernels.world_layout import SPAN, Air, Array, Grid, Rules
 from rodent.engine.tables.cells import cell_centres, gates_of, grid_over, pairs_within, spans
 from rodent.geometry import Plan
@@ -45,6 +45,7 @@ def build_air(plan: Plan, solids: Array) -> Air:
     walls = solids[numbers]
     spots = np.empty((columns * rows, 2))
     place_spots(grid, walls, spots)
+    thread_doorways(grid, walls, spots, np.zeros(len(spots), bool))
 
     # A quad's middle is half a cell on from its first cell's centre; the walls move back instead.
     walls["x"] -= grid.cell_width / 2

@@ -43,11 +43,14 @@ def corner_distance(grid: Grid) -> float:
 
 
 def pack_boxes(boxes: Sequence[Box]) -> Array:
-    """Return boxes as SOLID records. Parallel ones point the same way, so that joints are tight."""
+    """Return boxes as SOLID records. Joints are tight if one box's start meets another's end.
+
+    So parallel walls are made to point the same way, and the sides of an outline are left in order.
+    """
     packed = np.zeros(len(boxes), SOLID)
     values = np.array([(*box.centre, *box.axis, *box[2:]) for box in boxes]).reshape(-1, 6)
     backward = (values[:, 2] < 0) | ((values[:, 2] == 0) & (values[:, 3] < 0))
-    values[backward, 2:4] *= -1
+    values[backward & (values[:, 5] > 0), 2:4] *= -1
     for name, column in zip(SOLID.names or (), values.T, strict=False):
         packed[name] = column
     return packed

@@ -50,7 +50,7 @@ def build_fields(scene: Scene, stimuli: Sequence[Source]) -> Fields:
     shade_cells, shades = [np.empty((0, cell_count), SHADE_CELL)], [np.empty(0, np.uint32)]
     mirror_cells, bounces = [np.empty((0, cell_count), MIRROR_CELL)], [np.empty(0, BOUNCE)]
     blockers, mirrors = [np.empty(0, np.uint32)], [np.empty(0, MIRROR)]
-    tables = shade_cells, shades, mirror_cells, bounces, blockers, mirrors
+    tables: list[list[Array]] = [shade_cells, shades, mirror_cells, bounces, blockers, mirrors]
 
     for packed, source in zip(sources, stimuli, strict=True):
         _pack_source(scene, source, packed)
@@ -66,8 +66,10 @@ def build_fields(scene: Scene, stimuli: Sequence[Source]) -> Fields:
             _shift(bounced, ["first", "last"], blockers)
             _shift(bounced, ["mirror"], mirrors)
             _shift(cells, ["usual"], mirrors)
-            for table, part in zip(tables[2:], (cells[None], bounced, listed, faces), strict=True):
-                table.append(part)
+            mirror_cells.append(cells[None])
+            bounces.append(bounced)
+            blockers.append(listed)
+            mirrors.append(faces)
         check_table_size(sum(part.nbytes for table in tables for part in table))
     return Fields(sources, *(np.concatenate(table, dtype=table[0].dtype) for table in tables))
 

@@ -14,9 +14,10 @@ from rodent.engine.tables.cells import (
     spans,
 )
 from rodent.geometry import Box, Plan
+from rodent.geometry.relief import find_seams
 from rodent.geometry.shapes import CIRCLE_SIDES, region_corners, segments_of
 from rodent.geometry.zones import Zone
-from rodent.schemas import UNASSIGNED
+from rodent.schemas import UNASSIGNED, Point, Region
 
 _CIRCLE_BULGE = (math.pi / CIRCLE_SIDES) * (math.pi / CIRCLE_SIDES)  # beyond its polygon, a radius
 
@@ -27,10 +28,10 @@ def region_ids(plan: Plan) -> list[str]:
 
 
 def build_floor(grid: Grid, plan: Plan, entry_margin: float) -> Floor:
-    painted = plan.zones[::-1]
+    painted = [*reversed(plan.zones), *_seams(plan)]
     zones, corners = _pack_zones(plan, painted)
     cells = np.zeros(grid.columns * grid.rows, FLOOR_CELL)
-    cells["region"] = len(zones)
+    cells["region"] = len(plan.zones)
 
     # A cell that some zone's border runs through lists all its zones; any other is painted once.
     on_border = _zone_borders(grid, painted)
@@ -57,9 +58,19 @@ def build_floor(grid: Grid, plan: Plan, entry_margin: float) -> Floor:
     )
 
 
+def _seams(plan: Plan) -> list[Zone]:
+    """Return zones that set the surface alone, so that a crack is never a drop to the ground."""
+    return [
+        Zone(NONE, Region.model_construct(id=name, polygon=corners), shapely.Polygon(corners))
+        for strip, name in find_seams(plan.zones, plan.surfaces, plan.floor)
+        for corners in [strip.corners()]
+    ]
+
+
 def _pack_zones(plan: Plan, painted: list[Zone]) -> tuple[Array, Array]:
     surfaces = {name: number for number, name in enumerate(plan.surfaces, start=1)}
-    zones, corners = np.zeros(len(painted), ZONE), []
+    zones = np.zeros(len(painted), ZONE)
+    corners: list[Point] = []
     for packed, (number, region, _) in zip(zones, painted, strict=True):
         packed["region"], packed["first"] = number, len(corners)
         if region.circle:
@@ -91,14 +102,15 @@ def _zone_borders(grid: Grid, painted: list[Zone]) -> Array:
             sides.append(Box.around(*ends, thickness=2 * bulge))
             owners.append(number)
     pairs = pairs_within(grid, pack_boxes(sides), corner_distance(grid))
-    return pairs["cell"].astype(np.int64) * len(painted) + np.array(owners, np.int64)[pairs["box"]]
+    zones = np.array(owners, np.int64)[pairs["box"]]
+    return np.asarray(pairs["cell"].astype(np.int64) * len(painted) + zones)
 
 
 def _territory_borders(plan: Plan) -> Array:
     pieces = [
         (number, Box.around(*ends))
         for number, name in enumerate(region_ids(plan))
-        for ends in segments_of(plan.territories[name].boundary)
+        for ends in segments_of(shapely.boundary(plan.territories[name]))
     ]
     borders = pack_boxes([box for _, box in pieces])
     borders["wall"] = [number for number, _ in pieces]
