@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
 from rodent.geometry.plan import Plan
-from rodent.schemas import Point
+from rodent.schemas import Door, Point
 
 Shapes = NDArray[np.object_]
 
@@ -56,7 +56,8 @@ class FreeFloor:
     def part_at(self, point: Point) -> int | None:
         """Return the number of the part that holds, or all but holds, a point."""
         distances = shapely.distance(self.parts, shapely.Point(point))
-        close = len(distances) and distances.min() < 200 * TOUCHING_CM
+        # A door that shuts on the rat moves it to the nearer side.
+        close = len(distances) and (distances.min() < 200 * TOUCHING_CM or not self.holds(point))
         return int(distances.argmin()) if close else None
 
     def nearest_spot(self, point: Point) -> Point | None:
@@ -90,14 +91,20 @@ def floor_at_start(plan: Plan, radius: float) -> FreeFloor:
 
 def floor_ever_free(plan: Plan, radius: float) -> FreeFloor:
     """Return the free floor with every door open that is open at some time."""
-    doors = plan.arena.doors
-    never_open = (d.id for d in doors if not d.open and not any(e.open for e in d.events))
+    never_open = (door.id for door in plan.arena.doors if not _ever_open(door))
     return free_floor(plan, radius, frozenset(never_open))
+
+
+def _ever_open(door: Door) -> bool:
+    # An event at step 0 comes before the first move, and of two at one step the last counts.
+    return any(({0: door.open} | {event.step: event.open for event in door.events}).values())
 
 
 def reachable_floor(plan: Plan, radius: float, start: Point) -> BaseGeometry:
     """Return where the rat's centre can get to from a legal start."""
     floor = floor_ever_free(plan, radius)
     part = floor.part_at(start)
-    wedged = shapely.Point(start).buffer(TOUCHING_CM)
-    return wedged if part is None else floor.parts[part]  # type: ignore[no-any-return]
+    if part is None:  # wedged
+        return shapely.Point(start).buffer(TOUCHING_CM)
+    reached: BaseGeometry = floor.parts[part]
+    return reached

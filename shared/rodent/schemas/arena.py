@@ -153,7 +153,7 @@ class Door(Model):
                     raise PydanticCustomError(
                         "invalid-value", "write 'open' or 'closed'", {"field": name}
                     )
-                if folded.setdefault("open", DOOR_STATES[word]) != DOOR_STATES[word]:
+                if folded.setdefault("open", DOOR_STATES[word]) is (not DOOR_STATES[word]):
                     raise PydanticCustomError(
                         "door-state-conflict",
                         "the door is said to be both open and closed; keep only `open`",

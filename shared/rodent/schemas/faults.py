@@ -20,8 +20,8 @@ _EXPECTED = {
     "string_unicode": "valid Unicode text",
     "list_type": "a list in [ ]",
     "tuple_type": "a list of numbers in [ ]",
-    "dict_type": "an object in { }",
-    "model_type": "an object in { }",
+    "dict_type": "an object in {{ }}",
+    "model_type": "an object in {{ }}",
     "greater_than": "more than {gt:,.15g}",
     "greater_than_equal": "at least {ge:,.15g}",
     "less_than": "less than {lt:,.15g}",
@@ -59,7 +59,7 @@ def explain(error: ValidationError, kind: Any, value: object, root: Path = ()) -
     """Describe what validating `value` as `kind` found, with `root` before each path."""
     found: dict[tuple[str, Path], Fault] = {}
     for detail in error.errors(include_url=False)[: limits.DIAGNOSTICS + 1]:
-        place = _locate(kind, detail["loc"])
+        place = _locate(kind, detail["loc"], detail["type"] == "extra_forbidden")
         code, path, complaint = _describe(detail, place._replace(path=(*root, *place.path)))
         name = spell_path(path[len(root) :], value, root)
         found[code, path] = Fault(code, path, name + complaint, place.holder)
@@ -84,12 +84,12 @@ def _tagged(kind: Any) -> dict[str, Any]:
     }
 
 
-def _locate(kind: Any, location: Path) -> _Place:
+def _locate(kind: Any, location: Path, unknown: bool) -> _Place:
     """Follow pydantic's location through the types, dropping the parts that are not in the data."""
     path: Path = ()
     kind, holder = _bare(kind), None
     for part in location:
-        if part == "[key]" and get_origin(holder) is dict:
+        if part == "[key]" and get_origin(holder) is dict and not unknown:
             kind = _bare(get_args(holder)[0])
         elif part in _tagged(kind):
             kind = _tagged(kind)[str(part)]
@@ -126,7 +126,7 @@ def _describe(detail: ErrorDetails, place: _Place) -> tuple[str, Path, str]:
     if error == "union_tag_invalid":
         return "invalid-value", (*path, "type"), _not_a_choice(given["type"], _tagged(place.kind))
     if error == "literal_error" and get_origin(place.kind) is Literal:
-        is_material = any("material" in str(part) for part in path[-2:])
+        is_material = isinstance(given, str) and any("material" in str(p) for p in path[-2:])
         code = "unknown-reference" if is_material else "invalid-value"
         return code, path, _not_a_choice(given, get_args(place.kind))
     if error == "string_pattern_mismatch":

@@ -3,20 +3,25 @@
 import functools
 import heapq
 import itertools
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 
 from rodent.geometry import Plan
 from rodent.geometry.reach import TOUCHING_CM, Shapes, floor_ever_free, free_floor, grow
+from rodent.geometry.shapes import GRID_CM
 from rodent.schemas import Point
 
 DOORWAY_RADII = 4
 """A new doorway is twice as wide as the body, where its wall has room."""
-MOST_TRIES_A_WALL = 200
+MOST_TRIES = 20_000
+"""How many spots, over all walls, are tried for a new doorway."""
+_CLEAR_RADII = 1.05
 _NEW_DOORWAY_COST = 10_000  # dearer than any number of closed doors
 
 
@@ -41,11 +46,17 @@ class Access:
         self.home = self.floor.part_at(start)
         self._parts = shapely.STRtree(self.floor.parts)
         self.open_floor: dict[str, dict[int, float]] = {}
-        """For each region, the area of each part of the free floor on which the rat counts in it."""
-        for zone in plan.zones:
-            name = zone.region.id
-            # A region that smaller ones cover entirely is judged by its whole shape.
-            self.open_floor[name] = self._areas(plan.territories[name]) or self._areas(zone.shape)
+        """For each region, the area of each part of the free floor on which it counts."""
+        zones = shapely.STRtree([zone.shape for zone in plan.zones])
+        for rank, zone in enumerate(plan.zones):
+            areas = self._areas(zone.shape)
+            if areas.keys() - {self.home}:  # only then does it matter what smaller regions claim
+                overlapping = zones.query(zone.shape, "intersects")
+                claimed = shapely.union_all(zones.geometries[overlapping[overlapping < rank]])
+                own = shapely.difference(zone.shape, claimed, grid_size=GRID_CM)
+                # A region that they cover entirely is judged by its whole shape.
+                areas = self._areas(own) or areas
+            self.open_floor[zone.region.id] = areas
 
     def _areas(self, shape: shapely.Geometry) -> dict[int, float]:
         touched = np.sort(self._parts.query(shape, "intersects"))
@@ -107,33 +118,66 @@ class Access:
 
     def _possible_doorways(self) -> Iterator[_Link]:
         """Link the parts that lie straight across a wall from each other, widest frontage first."""
-        radius, spots, owners = self.radius, [], []
-        for number, solid in enumerate(self.plan.solids):
-            if solid.kind == "wall" and (room := solid.box.half_length - 1.05 * radius) >= 0:
-                count = min(2 * int(2 * room / radius) + 1, MOST_TRIES_A_WALL)
-                out = solid.box.half_width + 1.05 * radius
-                for along in np.linspace(-room, room, count + 2)[1:-1].tolist():
-                    spots.append([solid.box.at(along, -out), solid.box.at(along, out)])
-                    owners.append(number)
-        ends = np.array(spots).reshape(-1, 2, 2)
+        ends, owners = self._crossings()
         sides = np.full(2 * len(ends), -1)
         probes = shapely.STRtree(np.asarray(shapely.points(ends.reshape(-1, 2))))
         part, probe = probes.query(self.floor.parts, "contains")
         sides[probe] = part
-        sides = sides.reshape(-1, 2)
-        tried = np.flatnonzero((sides.min(axis=1) >= 0) & (sides[:, 0] != sides[:, 1]))
-        crossings: Shapes = np.asarray(shapely.linestrings(ends[tried]))
-        crossing, solids = self.floor.tree.query(crossings, "dwithin", 1.02 * radius)
-        hindered = crossing[self.floor.solids[solids] != np.array(owners, int)[tried[crossing]]]
+        pairs = sides.reshape(-1, 2)
+        tried = (pairs.min(axis=1) >= 0) & (pairs[:, 0] != pairs[:, 1])
+        ends, owners, pairs = ends[tried], owners[tried], pairs[tried]
 
-        frontages = defaultdict(list)
-        for spot in np.delete(tried, hindered).tolist():
-            frontages[owners[spot], *sides[spot].tolist()].append(spot)
-        for (number, a, b), row in sorted(frontages.items(), key=lambda entry: -len(entry[1])):
-            solid, (x, z) = self.plan.solids[number], ends[row[len(row) // 2]].mean(axis=0).tolist()
-            room = solid.box.half_length - abs(solid.box.offset_along((x, z)))
-            width = min(DOORWAY_RADII * radius, 2 * room)
-            yield a, b, (Opening(wall=solid.wall, position=(x, z), width=width),)
+        # Rooms that are drawn one by one often have a wall each along the edge that they share.
+        met = defaultdict(list)
+        lines: Shapes = np.asarray(shapely.linestrings(ends))
+        spots, solids = self.floor.tree.query(lines, "dwithin", 1.02 * self.radius)
+        for spot, number in zip(spots.tolist(), self.floor.solids[solids].tolist(), strict=True):
+            met[spot].append(number)
+        frontages: dict[tuple[tuple[int, ...], int, int], list[Point]] = defaultdict(list)
+        for spot, (x, z) in enumerate(ends.mean(axis=1).tolist()):
+            numbers, owner = sorted(met[spot]), owners[spot]
+            if all(n == owner or self._doubles(n, owner, (x, z)) for n in numbers):
+                a, b = sorted(pairs[spot].tolist())
+                frontages[tuple(numbers), a, b].append((x, z))
+        for (walls, a, b), row in sorted(frontages.items(), key=lambda entry: -len(entry[1])):
+            yield a, b, tuple(self._doorway(number, row[len(row) // 2]) for number in walls)
+
+    def _crossings(self) -> tuple[NDArray[np.float64], NDArray[np.intp]]:
+        """Return the ends of short walks straight through walls, and the solid of each."""
+        clear = _CLEAR_RADII * self.radius
+        walls = {
+            number: solid.box
+            for number, solid in enumerate(self.plan.solids)
+            if solid.kind == "wall" and solid.box.half_length >= clear
+        }
+        length = sum(2 * box.half_length for box in walls.values())
+        spacing = max(self.radius / 2, length / MOST_TRIES)
+        ends, owners = [], []
+        for number, box in walls.items():
+            room, out = box.half_length - clear, box.half_width + clear
+            count = int(2 * room / spacing) | 1  # odd, so that the middle is tried
+            for step in range(count):
+                along = room * (2 * (step + 1) / (count + 1) - 1)
+                ends.append((box.at(along, -out), box.at(along, out)))
+            owners += [number] * count
+        return np.array(ends, float).reshape(-1, 2, 2), np.array(owners, np.intp)
+
+    def _doubles(self, number: int, other: int, spot: Point) -> bool:
+        """Whether a solid is a wall that runs through a spot, in line with another."""
+        solid, (ux, uz) = self.plan.solids[number], self.plan.solids[other].box.axis
+        box, along = solid.box, solid.box.offset_along(spot)
+        return (
+            solid.kind == "wall"
+            and abs(box.axis[0] * uz - box.axis[1] * ux) < 1e-3
+            and box.half_length - abs(along) >= _CLEAR_RADII * self.radius
+            and math.dist(box.at(along), spot) <= box.half_width + 1
+        )
+
+    def _doorway(self, number: int, spot: Point) -> Opening:
+        solid = self.plan.solids[number]
+        room = solid.box.half_length - abs(solid.box.offset_along(spot))
+        width = min(DOORWAY_RADII * self.radius, 2 * room)
+        return Opening(wall=solid.wall, position=spot, width=width)
 
 
 @functools.lru_cache(maxsize=16)

@@ -1,15 +1,15 @@
 """Checks a document from its bytes to its geometry, and gathers all that is found."""
 
 import functools
-import itertools
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any, NamedTuple
 
 from rodent.errors import InvalidExperiment
 from rodent.schemas import Diagnostic, Document, Repair, Report, limits
 from rodent.schemas.diagnostics import Path, pointer_to
-from rodent.validation.findings import Code, Finding, value_at
+from rodent.validation.findings import Code, Finding, object_of, value_at
 from rodent.validation.rules import RULES
 from rodent.validation.source_text import SourceText
 from rodent.validation.structure import codes, reading
@@ -72,21 +72,23 @@ def _check(text: str, source: SourceText | None) -> Checked:
     except reading.Unreadable as fault:
         return _refusal(fault, source)
     document, faults = read_fields(data)
-    bad_names = list(itertools.islice(check_references(data), limits.DIAGNOSTICS + 1))
-    found = [(codes.DUPLICATE_KEY, finding) for finding in repeated_keys]
-    found += [*(with_repair(data, fault) for fault in faults), *bad_names]
+    refused = len(faults) > limits.DIAGNOSTICS or any(f.code == "too-large" for f in faults)
+    bad_names = [] if refused else list(islice(check_references(data), limits.DIAGNOSTICS + 1))
 
     subject = None
     if document and not bad_names:
         subject = whole_subject(document, data)
-    elif len(found) <= limits.DIAGNOSTICS:
-        subject = salvage(data, faults, [finding.path for _, finding in bad_names])
-    if subject:
-        found += [(rule.CODE, finding) for rule in RULES for finding in rule.check(subject)]
-    found.sort(key=lambda entry: CODES.index(entry[0]))
-    if len(found) > limits.DIAGNOSTICS and not (document and not bad_names):
+    elif isinstance(data, dict) and not refused:
+        hidden, subject = salvage(data, faults, [finding.path for _, finding in bad_names])
+        faults += hidden
+    found = [(codes.DUPLICATE_KEY, finding) for finding in repeated_keys]
+    found += [*(with_repair(data, fault) for fault in faults), *bad_names]
+    if len(found) > limits.DIAGNOSTICS:
         message = f"There are more faults than the {limits.DIAGNOSTICS:,} listed. Mend these first."
         found[limits.DIAGNOSTICS :] = [(codes.TOO_LARGE, Finding((), message))]
+    elif subject:
+        found += [(rule.CODE, finding) for rule in RULES for finding in rule.check(subject)]
+    found.sort(key=lambda entry: CODES.index(entry[0]))
     return Checked(Report.of(list(_diagnostics(found, data, source))), data, source, subject)
 
 
@@ -107,7 +109,9 @@ def _diagnostics(
 ) -> Iterator[Diagnostic]:
     seen: Counter[str] = Counter()
     for code, finding in found:
-        key = f"{code.name}:{pointer_to(_by_ids(data, finding.path))}"
+        # Which field of an object shows a geometric fault may change while the fault lasts.
+        about = object_of(finding.path) if code.category == "geometry" else ()
+        key = f"{code.name}:{pointer_to(_by_names(data, about or finding.path))}"
         seen[key] += 1
         key += f"#{seen[key]}" if seen[key] > 1 else ""
         yield _diagnostic(
@@ -115,11 +119,14 @@ def _diagnostics(
         )
 
 
-def _by_ids(data: Any, path: Path) -> Iterator[str | int]:
-    """Yield a path with ids in place of list positions, which do not last."""
-    for depth, part in enumerate(path, start=1):
-        name = value_at(data, (*path[:depth], "id")) if isinstance(part, int) else None
-        yield name if isinstance(name, str) else part
+def _by_names(data: Any, path: Path) -> Iterator[str | int]:
+    """Yield a path with names in place of list positions, which do not last."""
+    for part in path:
+        data = name = value_at(data, (part,))
+        if isinstance(data, dict):
+            name = next((data[field] for field in ("id", "region", "step") if field in data), None)
+        named = isinstance(name, str) or (isinstance(data, dict) and isinstance(name, int))
+        yield str(name)[:100] if isinstance(part, int) and named else part
 
 
 def _diagnostic(code: Code, finding: Finding, key: str, span: dict[str, int]) -> Diagnostic:

@@ -2,6 +2,7 @@
 
 import functools
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -62,17 +63,20 @@ class EditBus:
             except (
                 jsonpatch.JsonPatchException,
                 jsonpointer.JsonPointerException,
+                AttributeError,
                 LookupError,
+                RecursionError,
                 TypeError,
                 ValueError,
             ) as error:
+                reason = f"there is no {error}" if type(error) is KeyError else str(error)
                 raise RodentError(
                     f"The edit {shorten(operation)} does not fit the document, so nothing was "
-                    f"changed: {str(error)[:100]}."
+                    f"changed: {reason[:100]}."
                 ) from None
             # Copies could otherwise double the document with each operation.
             copied += len(json.dumps(steps)) if operation["op"] in ("copy", "move") else 0
-            if copied > 10 * limits.DOCUMENT_BYTES:
+            if copied > 2 * limits.DOCUMENT_BYTES:
                 raise RodentError("These edits copy more than a document can hold. Make fewer.")
         return Outcome(self.document, _copy(document), diff, Edit("undo", undo[::-1]))
 
@@ -86,6 +90,8 @@ class EditBus:
 def _copy(value: object) -> Any:
     try:
         return json.loads(encode(value))
+    except RecursionError:
+        raise RodentError("The value nests too deeply for a document.") from None
     except Unreadable as fault:
         raise RodentError(fault.message) from None
 
@@ -103,28 +109,67 @@ def _simple_steps(document: Any, operation: dict[str, Any]) -> Patch:
     jsonpatch.JsonPatch([operation])  # refuses one that is malformed
     if operation["op"] not in ("move", "copy"):
         return [operation]
-    value = _copy(jsonpointer.resolve_pointer(document, operation["from"]))
-    add = {"op": "add", "path": operation["path"], "value": value}
-    return (
-        [add] if operation["op"] == "copy" else [{"op": "remove", "path": operation["from"]}, add]
-    )
+    start, path = operation["from"], operation["path"]
+    add = {"op": "add", "path": path, "value": _copy(_value(document, start))}
+    if operation["op"] == "copy":
+        return [add]
+    if path.startswith(f"{start}/"):
+        raise ValueError("a value cannot be moved into itself")
+    return [] if path == start else [{"op": "remove", "path": start}, add]
+
+
+def _value(document: Any, pointer: str) -> Any:
+    for part in jsonpointer.JsonPointer(pointer).parts:
+        document = document[_key(document, part)]
+    return document
+
+
+def _key(holder: Any, part: str) -> Any:
+    # The libraries also index into text, take "01" for 1, and refuse "-" as an object's key.
+    if isinstance(holder, dict):
+        return part
+    if isinstance(holder, list) and re.fullmatch(r"-|0|[1-9][0-9]{0,9}", part):
+        return len(holder) if part == "-" else int(part)
+    raise ValueError(f"{shorten(holder)} has no member {shorten(part)}")
+
+
+def _equal(first: Any, second: Any) -> bool:
+    """Whether two values are equal as JSON, in which true is not 1."""
+    if isinstance(first, dict) and isinstance(second, dict):
+        return first.keys() == second.keys() and all(_equal(v, second[k]) for k, v in first.items())
+    if isinstance(first, list) and isinstance(second, list):
+        return len(first) == len(second) and all(map(_equal, first, second))
+    return bool(first == second) and isinstance(first, bool) == isinstance(second, bool)
 
 
 def _apply(document: Any, step: dict[str, Any]) -> tuple[Any, dict[str, Any], Patch]:
     """Return the document after one step, what changed, and the step that undoes it."""
     action, path = step["op"], step["path"]
-    holder, key = jsonpointer.JsonPointer(path).to_last(document)
-    inserting = action == "add" and (isinstance(holder, list) or key not in holder) and path
-    if inserting and key == "-" and isinstance(holder, list):
-        path = f"{path[:-1]}{len(holder)}"
-    change = {} if inserting else {"before": jsonpointer.resolve_pointer(document, path)}
-    change |= {} if action == "remove" else {"after": step["value"]}
-    # The diff and the inverse must not share values that a later step changes in place.
-    change = {"path": path} | _copy(change)
-    document = jsonpatch.apply_patch(document, [step], in_place=True)
     if action == "test":
+        if not _equal(found := _value(document, path), step["value"]):
+            raise ValueError(f"the value there is {shorten(found)}")
         return document, {}, []
-    if inserting:
-        return document, change, [{"op": "remove", "path": path}]
-    undo = "add" if action == "remove" else "replace"
-    return document, change, [{"op": undo, "path": path, "value": change["before"]}]
+    root = {"document": document}
+    above, _, _ = (pointer := f"/document{path}").rpartition("/")
+    holder = _value(root, above)
+    key = _key(holder, jsonpointer.JsonPointer(pointer).parts[-1])
+    if isinstance(holder, list):
+        path = f"{path.rpartition('/')[0]}/{key}"
+
+    if action == "remove":
+        change, undo = {"before": holder.pop(key)}, "add"
+    elif action == "replace" or (isinstance(holder, dict) and key in holder):
+        change, undo = {"before": holder[key], "after": step["value"]}, "replace"
+        holder[key] = _copy(step["value"])
+    else:
+        change, undo = {"after": step["value"]}, "remove"
+        if isinstance(holder, dict):
+            holder[key] = _copy(step["value"])
+        elif key <= len(holder):
+            holder.insert(key, _copy(step["value"]))
+        else:
+            raise ValueError(f"the list has only {len(holder)} items")
+    inverse = {"op": undo, "path": path}
+    if "before" in change:
+        inverse["value"] = _copy(change["before"])
+    return root["document"], {"path": path, **change}, [inverse]

@@ -5,6 +5,15 @@ from typing import Any, NamedTuple
 
 from rodent.schemas.diagnostics import Category, Patch, Path, Severity, pointer_to
 
+KINDS: dict[str, Path] = {
+    "region": ("arena", "regions"),
+    "wall": ("arena", "walls"),
+    "door": ("arena", "doors"),
+    "bridge": ("arena", "bridges"),
+    "source": ("stimuli",),
+}
+"""Where each kind of object with an id is listed."""
+
 
 class Fix(NamedTuple):
     title: str
@@ -65,6 +74,14 @@ def objects_at(data: Any, path: Path) -> list[tuple[Path, dict[str, Any]]]:
     return [((*path, number), item) for number, item in numbered if isinstance(item, dict)]
 
 
+def object_of(path: Path) -> Path:
+    """Return the path of the region, wall, door, bridge or source that a path lies in, or ()."""
+    for start in KINDS.values():
+        if path[: len(start)] == start and len(path) > len(start):
+            return path[: len(start) + 1]
+    return ()
+
+
 def unused_id(stem: str, taken: Collection[str]) -> str:
     """Return `stem`, or `stem_2` and so on if that is taken."""
     name, number = stem[:90], 1
@@ -81,4 +98,4 @@ def tidy(value: float) -> float:
 
 
 def cm(length: float) -> str:
-    return f"{round(length, 2):g} cm"
+    return f"{round(length, 2) or round(length, 6):g} cm"

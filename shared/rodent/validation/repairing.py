@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from rodent.schemas import Diagnostic, Repair, Report
-from rodent.schemas.diagnostics import Patch
+from rodent.schemas.diagnostics import Patch, pointer_to
 from rodent.validation.checking import check_data
 from rodent.validation.edits import Edit, EditBus
+from rodent.validation.findings import KINDS
 
-MOST_ROUNDS = 50
+MOST_ROUNDS = 100
 # Each stage can clear or reveal faults of the later ones, so it is validated again before them.
 _STAGES = ("structure", "reference", "geometry", "reachability")
 
@@ -41,7 +42,7 @@ def plan_repairs(document: object, unsafe: bool = False) -> RepairPlan:
         chosen = _compatible(_next_stage(checked.report, unsafe, tried))[:most]
         if not chosen:
             break
-        edit = Edit("repair", list(_operations(chosen)))
+        edit = Edit("repair", _operations(chosen))
         outcome = bus.dry_run(edit)
         after = check_data(outcome.document)
         # Mending the structure may bring errors to light; mending geometry must never add one.
@@ -96,12 +97,15 @@ def _compatible(candidates: list[Diagnostic]) -> list[Diagnostic]:
 
 def _claims(step: dict[str, Any]) -> Iterator[str]:
     """Yield the pointers that an operation needs to itself."""
+    if step.get("value") == [] and step["path"] == pointer_to(KINDS["door"]):
+        return  # it only makes room for additions
     for pointer in (step["path"], step.get("from", step["path"])):
-        holder, _, last = pointer.rpartition("/")
-        if last == "-":  # additions to one list clash only if they take the same id
-            yield f"{pointer}/{step['value']['id']}"
-        else:  # removing an item renumbers its whole list
-            yield holder if step["op"] == "remove" and last.isdigit() else pointer
+        # Additions to one list clash only if they take the same id.
+        yield (
+            f"{pointer}/{step['value']['id']}"
+            if pointer.endswith("/-") and "value" in step
+            else pointer
+        )
 
 
 def _outward(pointer: str) -> set[str]:
@@ -109,6 +113,13 @@ def _outward(pointer: str) -> set[str]:
     return {"/".join(parts[:depth]) for depth in range(1, len(parts) + 1)}
 
 
-def _operations(chosen: list[Diagnostic]) -> Iterator[dict[str, Any]]:
-    """Yield each operation once: regions behind one wall ask for the same doorway."""
-    yield from {repr(step): step for found in chosen for step in _repair_of(found).patch}.values()
+def _operations(chosen: list[Diagnostic]) -> Patch:
+    """Return each operation once: regions behind one wall ask for the same doorway."""
+    steps = {repr(step): step for found in chosen for step in _repair_of(found).patch}
+    return sorted(steps.values(), key=_turn)
+
+
+def _turn(step: dict[str, Any]) -> tuple[int, int]:
+    """Removing an item renumbers those after it, so removals come last, from the end."""
+    last = step["path"].rpartition("/")[2]
+    return (1, -int(last)) if step["op"] == "remove" and last.isdecimal() else (0, 0)

@@ -1,6 +1,7 @@
 """Writes an edited document back into its text, touching only what changed."""
 
 import difflib
+import itertools
 import json
 import re
 from typing import Any
@@ -33,42 +34,42 @@ class _Rewriter:
         first_indent = re.search(r"(\r\n?|\n)([ \t]*)\S", self.text)
         self.newline, self.indent = first_indent.groups() if first_indent else ("\n", "")
 
-    def value(self, old: Member, new: Any) -> str:
+    def value(self, old: Member, new: Any, margin: str = "") -> str:
         written = self.text[old.value_start : old.end]
         before, members = json.loads(written), self.source.members(old)
         if _same(before, new):
             return written
         if not members or not new or type(before) is not type(new):
-            return json.dumps(new, ensure_ascii=False)
+            return self._fresh(new, margin)
         pairs = (
             _pair_keys(members, before, new)
             if isinstance(new, dict)
             else _pair_items(members, before, new)
         )
         opening = self.text[old.value_start + 1 : members[0].start]
-        gaps = {b: self.text[a.end : b.start] for a, b in zip(members, members[1:], strict=False)}
+        gaps = {b: self.text[a.end : b.start] for a, b in itertools.pairwise(members)}
         usual_gap = gaps[members[-1]] if gaps else "," + (opening or " ")
-        body = ""
+        body, inner = "", self._margin(members, usual_gap)
         for member, key, value in pairs:
             body += gaps.get(member, usual_gap) if body and member else usual_gap * bool(body)
-            body += self._entry(member, key, value, members, usual_gap)
+            body += self._entry(member, key, value, members[-1], inner)
         return written[0] + opening + body + self.text[members[-1].end : old.end]
 
-    def _entry(
-        self, old: Member | None, key: Any, value: Any, siblings: list[Member], gap: str
-    ) -> str:
-        like = old or siblings[-1]
+    def _entry(self, old: Member | None, key: Any, value: Any, last: Member, margin: str) -> str:
+        like = old or last
         name = json.dumps(key, ensure_ascii=False) if isinstance(key, str) else ""
         name = self.text[like.start : like.key_end] if like.key == key else name
         name += self.text[like.key_end : like.value_start]
-        if old:
-            return name + self.value(old, value)
-        if not any(self.newline in self.text[s.value_start : s.end] for s in siblings):
-            return name + json.dumps(value, ensure_ascii=False)
-        margin = self.newline + gap.rpartition(self.newline)[2].lstrip(",")
-        return name + json.dumps(value, ensure_ascii=False, indent=self.indent).replace(
-            "\n", margin
-        )
+        return name + (self.value(old, value, margin) if old else self._fresh(value, margin))
+
+    def _margin(self, siblings: list[Member], gap: str) -> str:
+        """Return what begins a new line among these members, or "" if each keeps to one line."""
+        spread = any(self.newline in self.text[s.value_start : s.end] for s in siblings)
+        return self.newline + gap.rpartition(self.newline)[2].lstrip(",") if spread else ""
+
+    def _fresh(self, value: Any, margin: str) -> str:
+        indent = self.indent if margin else None
+        return json.dumps(value, ensure_ascii=False, indent=indent).replace("\n", margin)
 
 
 _Pairs = list[tuple[Member | None, Any, Any]]

@@ -20,11 +20,16 @@ class Subject:
     document: Document
     data: Any
     paths: dict[str, list[Path]]
-    whole: bool = True
-    """Whether nothing was left out that could change where the rat can go."""
-    has_rat: bool = True
-    timed: bool = True
-    """Whether the run's length is known."""
+    doubts: frozenset[str] = frozenset()
+    """The kinds of object of which some were left out, and the sections that were not read."""
+
+    def knows(self, *parts: str) -> bool:
+        return self.doubts.isdisjoint(parts)
+
+    @property
+    def whole(self) -> bool:
+        """Whether nothing was left out that could change where the rat can go."""
+        return self.knows("rat", "region", "wall", "door", "bridge")
 
     @functools.cached_property
     def plan(self) -> Plan:
@@ -39,11 +44,12 @@ class Subject:
     def sources(self) -> Iterator[tuple[Path, Source]]:
         return zip(self.paths["source"], self.document.stimuli, strict=True)
 
-    def doors(self) -> Iterator[tuple[Path, Door, Box]]:
-        """Yield each door with its path and its whole wall."""
+    @functools.cached_property
+    def doors(self) -> list[tuple[Path, Door, Box]]:
+        """Each door with its path and its whole wall."""
         walls = {wall.id: wall for wall in self.document.arena.walls}
-        for path, door in zip(self.paths["door"], self.document.arena.doors, strict=True):
-            yield path, door, wall_box(walls[door.wall])
+        doors = zip(self.paths["door"], self.document.arena.doors, strict=True)
+        return [(path, door, wall_box(walls[door.wall])) for path, door in doors]
 
     @functools.cached_property
     def start(self) -> Point | None:

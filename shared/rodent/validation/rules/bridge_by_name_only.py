@@ -17,17 +17,19 @@ CODE = Code(
 
 
 def check(subject: Subject) -> Iterator[Finding]:
+    if not subject.knows("bridge"):
+        return
     plan = subject.plan
     shapes = {zone.region.id: zone.shape for zone in plan.zones}
-    for path, region in subject.regions() if subject.whole else ():
+    bridges = shapely.union_all([shapes[name] for name in sorted(plan.bridge_regions)])
+    bridges = bridges.buffer(SEAM_CM)
+    for path, region in subject.regions():
         names = {"id": region.id, "label": region.label, "kind": region.kind}
         field = next((field for field, name in names.items() if "bridge" in name.lower()), None)
-        if field and region.id not in plan.bridge_regions:
-            bridges = shapely.union_all([shapes[name] for name in sorted(plan.bridge_regions)])
-            if not bridges.buffer(SEAM_CM).covers(shapes[region.id]):
-                yield Finding(
-                    (*path, field),
-                    f"Region '{region.id}' is named like a bridge, but is in none, so it will not "
-                    "act as one. List it as a deck or a ramp in arena.bridges, or rename it.",
-                    (region.id,),
-                )
+        if field and not bridges.covers(shapes[region.id]):
+            yield Finding(
+                (*path, field),
+                f"Region '{region.id}' is named like a bridge, but is in none, so it will not "
+                "act as one. List it as a deck or a ramp in arena.bridges, or rename it.",
+                (region.id,),
+            )

@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterator
 
 from rodent.geometry import Box
+from rodent.geometry.relief import SEAM_CM
+from rodent.geometry.solids import doorway_span
 from rodent.schemas import Door
 from rodent.validation.findings import Code, Finding, Fix, cm, put, tidy
 from rodent.validation.subject import Subject
@@ -14,7 +16,7 @@ CODE = Code(
     "error",
     "geometry",
     f"A door is over {FURTHEST_CM:g} cm from the wall that it names.",
-    "Snaps it on. Safe if it moves by no more than its own width.",
+    "Snaps it on. Safe if the opening stays the same and it moves by at most its own width.",
 )
 
 
@@ -32,11 +34,13 @@ def snapped(wall: Box, door: Door) -> list[float]:
 
 
 def check(subject: Subject) -> Iterator[Finding]:
-    for path, door, wall in subject.doors():
+    for path, door, wall in subject.doors:
         distance = distance_from_wall(wall, door)
         if distance > FURTHEST_CM:
             place, position = (*path, "position"), snapped(wall, door)
-            safe = math.dist(position, door.position) <= door.width
+            low, high = doorway_span(wall, door)
+            same_opening = high - low > door.width - SEAM_CM
+            safe = same_opening and math.dist(position, door.position) <= door.width
             yield Finding(
                 place,
                 f"Door '{door.id}' is {cm(distance)} from wall '{door.wall}'; the limit is "

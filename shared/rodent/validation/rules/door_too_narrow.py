@@ -21,8 +21,8 @@ CODE = Code(
 def check(subject: Subject) -> Iterator[Finding]:
     radius = subject.document.rat.radius
     body = 2 * radius + TOUCHING_CM
-    doors = [entry for entry in subject.doors() if entry[1].id in subject.plan.working_doors]
-    for path, door, wall in doors if subject.has_rat else ():
+    doors = [entry for entry in subject.doors if entry[1].id in subject.plan.working_doors]
+    for path, door, wall in doors if subject.knows("rat") else ():
         low, high = doorway_span(wall, door)
         if high - low > body:
             continue

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from rodent.geometry.relief import SEAM_CM
 from rodent.validation.findings import Code, Finding, Fix, cm, put, tidy
+from rodent.validation.rules.door_off_wall import FURTHEST_CM, distance_from_wall
 from rodent.validation.subject import Subject
 
 CODE = Code(
@@ -17,12 +18,13 @@ CODE = Code(
 
 
 def check(subject: Subject) -> Iterator[Finding]:
-    for path, door, wall in subject.doors():
+    for path, door, wall in subject.doors:
         length = 2 * wall.half_length
         if door.width > length + SEAM_CM:
             off_centre = abs(wall.offset_along(door.position))
             spans_it = door.width / 2 >= off_centre + wall.half_length
             patch = [put((*path, "width"), tidy(math.ceil(round(length * 1000, 6)) / 1000))]
+            spans_it &= distance_from_wall(wall, door) <= FURTHEST_CM
             if off_centre > 0.001:
                 patch.append(put((*path, "position"), [*map(tidy, wall.centre)]))
             yield Finding(

@@ -17,11 +17,14 @@ CODE = Code(
     "warning",
     "geometry",
     "A bridge or platform is at height 0, or a region of another kind is raised.",
-    f"Sets the kind from the height, which is safe, or raises it to {USUAL_HEIGHT_CM} cm, which is not.",
+    f"Sets a raised region's kind, which is safe. Raises a flat one to {USUAL_HEIGHT_CM} cm, "
+    "which is not.",
 )
 
 
 def check(subject: Subject) -> Iterator[Finding]:
+    if not subject.knows("bridge"):
+        return  # any region might be a ramp
     plan = subject.plan
     zones = {zone.region.id: zone for zone in plan.zones}
     for path, region in subject.regions():
@@ -38,8 +41,8 @@ def check(subject: Subject) -> Iterator[Finding]:
                 patch.append(put((*path, "covered"), True))
             yield Finding(
                 (*path, "elevation"),
-                f"Region '{region.id}' is raised {cm(region.elevation)}, so its edge stops the rat, "
-                f"but its kind is '{region.kind}'. Make it a {kind}, or lower it.",
+                f"Region '{region.id}' is raised {cm(region.elevation)}, so its edge stops the "
+                f"rat, but its kind is '{region.kind}'. Make it a {kind}, or lower it.",
                 (region.id,),
                 Fix(f"Make it a {kind}", True, patch),
             )
@@ -48,19 +51,20 @@ def check(subject: Subject) -> Iterator[Finding]:
 def _inherits_height(subject: Subject, zone: Zone) -> bool:
     if zone.region.elevation is not None:
         return False
+    if not subject.knows("region"):
+        return True
     surfaces = subject.plan.surfaces
     shaped = [other for other in subject.plan.zones if other.region.id in surfaces]
     (first,) = first_zone_at(shaped, np.array(zone.shape.point_on_surface().coords))
-    return not subject.whole or (first < len(shaped) and surfaces[shaped[first].region.id].high > 0)
+    return bool(first < len(shaped) and surfaces[shaped[first].region.id].high > 0)
 
 
 def _flat(subject: Subject, path: Path, zone: Zone) -> Finding:
     region, plan, rat = zone.region, subject.plan, subject.document.rat
-    # Raising it adds edges, around it and along its ramps, which must not run through the rat.
-    ramps = [z.shape for z in plan.zones if z.region.id in plan.bridge_regions]
-    edges = shapely.boundary([zone.shape, *(ramps if region.id in plan.bridge_regions else ())])
-    if shapely.dwithin(edges, shapely.Point(rat.start), rat.radius).any():
-        fix = Fix("Make it plain floor", True, [put((*path, "kind"), "floor")])
+    # Raising it may put edges around it, or any other surface, and none must run through the rat.
+    shaped = [zone.shape, *(z.shape for z in plan.zones if z.region.id in plan.surfaces)]
+    if shapely.dwithin(shapely.boundary(shaped), shapely.Point(rat.start), rat.radius).any():
+        fix = Fix("Make it plain floor", False, [put((*path, "kind"), "floor")])
     else:
         decks = (b.deck for b in plan.arena.bridges if region.id in b.deck)
         heights = [plan.surfaces[n].high for deck in decks for n in deck if n in plan.surfaces]

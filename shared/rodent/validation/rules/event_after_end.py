@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from rodent.schemas import Door, Source
+from rodent.schemas.diagnostics import Path
 from rodent.validation.findings import Code, Finding
 from rodent.validation.subject import Subject
 
@@ -14,15 +16,18 @@ CODE = Code(
 
 
 def check(subject: Subject) -> Iterator[Finding]:
-    if not subject.timed:
+    if not subject.knows("simulation"):
         return
     steps, treatment = subject.document.simulation.steps, subject.document.treatment
     ending = f"but the run ends at step {steps:,}. Make it earlier, or the run longer."
-    doors = [("Door", path, door) for path, door, _ in subject.doors()]
-    for noun, path, owner in (*doors, *(("Source", *entry) for entry in subject.sources())):
-        for number, event in enumerate(owner.events):
-            if owner.enabled and event.step >= steps:
-                message = f"{noun} '{owner.id}' has an event at step {event.step:,}, {ending}"
+    owners: list[tuple[str, Path, Door | Source]] = [
+        *(("Door", path, door) for path, door, _ in subject.doors),
+        *(("Source", path, source) for path, source in subject.sources()),
+    ]
+    for noun, path, owner in owners:
+        for number, step in enumerate(event.step for event in owner.events):
+            if owner.enabled and step >= steps:
+                message = f"{noun} '{owner.id}' has an event at step {step:,}, {ending}"
                 yield Finding((*path, "events", number, "step"), message, (owner.id,))
     if treatment.condition != "no_treatment" and treatment.administration_step >= steps:
         message = f"The treatment is due at step {treatment.administration_step:,}, {ending}"

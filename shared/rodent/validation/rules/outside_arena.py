@@ -7,7 +7,8 @@ from shapely.geometry.base import BaseGeometry
 
 from rodent.geometry import Box
 from rodent.geometry.relief import SEAM_CM
-from rodent.schemas import Region, Wall, limits
+from rodent.geometry.solids import doorway_span, wall_box
+from rodent.schemas import Door, Region, Wall, limits
 from rodent.schemas.diagnostics import Patch, Path
 from rodent.validation.findings import (
     Code,
@@ -28,7 +29,7 @@ CODE = Code(
     "error",
     "geometry",
     f"A region, or a wall's centre line, passes the boundary by over {SEAM_CM * 10:g} mm.",
-    "Trims it. Safe unless a part on the floor, a door or the whole object is lost.",
+    "Trims it. Safe if nothing changes on the floor, and no door or whole object is lost.",
 )
 
 
@@ -75,18 +76,20 @@ def _corners(shape: BaseGeometry) -> list[list[float]]:
 def _trim_region(
     subject: Subject, path: Path, field: str, region: Region, inside: BaseGeometry
 ) -> Fix | None:
-    parts = shapely.get_parts(shapely.set_precision(inside.buffer(0), 0.001))
-    parts = sorted((part for part in parts if part.area > SEAM_CM**2), key=lambda part: part.area)
+    pieces = shapely.get_parts(shapely.set_precision(inside.buffer(0), 0.001))
+    parts = sorted((part for part in pieces if part.area > SEAM_CM**2), key=lambda part: part.area)
     if not parts:
         document = subject.document
         in_use = region.id in {document.treatment.chamber, *subject.plan.bridge_regions}
+        in_use |= not subject.knows("bridge", "treatment")
         return None if in_use else Fix("Remove it", False, [remove(path)])
     kept = parts[-1].simplify(0)
     left, top, right, bottom = kept.bounds
+    value: list[float] | list[list[float]]
     if kept.area >= (right - left) * (bottom - top) - 1e-6:
         shape, value = "rect", [*map(tidy, (left, top, right - left, bottom - top))]
     else:
-        shape, value = "polygon", _corners(kept.exterior)[:-1]  # type: ignore[assignment]
+        shape, value = "polygon", _corners(kept.exterior)[:-1]
     if len(value) > limits.POLYGON_CORNERS:
         return None
     stale = [
@@ -95,39 +98,55 @@ def _trim_region(
         if name != shape and name in value_at(subject.data, path)
     ]
     patch = [*(remove((*path, name)) for name in stale), put((*path, shape), value)]
-    return Fix("Trim it to the floor", len(parts) == 1, patch)
+    # Where regions overlap the smallest counts, and trimming may make this one the smaller.
+    zones = subject.plan.zones
+    rank = next(n for n, zone in enumerate(zones) if zone.region.id == region.id)
+    overtakes = any(
+        zone.area >= kept.area - 1e-6 and zone.shape.intersection(kept).area > SEAM_CM**2
+        for zone in zones[:rank]
+    )
+    return Fix("Trim it to the floor", len(parts) == 1 and not overtakes, patch)
 
 
 def _trim_wall(subject: Subject, path: Path, wall: Wall, inside: BaseGeometry) -> Fix | None:
+    doors = [(place, door) for place, door, _ in subject.doors if door.wall == wall.id]
     lines = [part for part in shapely.get_parts(inside) if part.length > SEAM_CM]
     merged = shapely.get_parts(shapely.line_merge(shapely.MultiLineString(lines), directed=True))
-    pieces = [(corners[0], corners[-1]) for corners in map(_corners, merged)]
-    taken = {other.id for other in subject.document.arena.walls}
-    names, patch = [wall.id], Patch()
-    for number, (start, end) in enumerate(pieces):
-        if number == 0:
-            patch += [put((*path, "start"), start), put((*path, "end"), end)]
-        else:  # it crossed a notch in the floor, and so becomes several walls
-            names.append(unused_id(wall.id, taken | set(names)))
-            copy = value_at(subject.data, path) | {"id": names[-1], "start": start, "end": end}
+    patch, pieces = Patch(), dict[str, Box]()
+    for start, *_, end in map(_corners, merged):
+        name = wall.id
+        if pieces:  # it crossed a notch in the floor, and so becomes several walls
+            name = unused_id(name, {*pieces, *(other.id for other in subject.plan.arena.walls)})
+            copy = value_at(subject.data, path) | {"id": name, "start": start, "end": end}
             patch.append(put((*path[:-1], "-"), copy))
+        else:
+            patch += [put((*path, "start"), start), put((*path, "end"), end)]
+        pieces[name] = Box.around((start[0], start[1]), (end[0], end[1]))
 
-    boxes = {
-        name: Box.around(*ends, wall.thickness) for name, ends in zip(names, pieces, strict=False)
-    }  # type: ignore[arg-type]
-    lost = []
-    for door_path, door, whole in subject.doors():
-        if door.wall != wall.id:
-            continue
-        name = min(boxes, key=lambda name: distance_from_wall(boxes[name], door), default=None)
-        was_on = distance_from_wall(whole, door) <= FURTHEST_CM
-        if name is None or (was_on and distance_from_wall(boxes[name], door) > FURTHEST_CM):
-            lost.append(remove(door_path))
-            continue
-        if name != wall.id:
-            patch.append(put((*door_path, "wall"), name))
-        if door.width > 2 * boxes[name].half_length:
-            patch.append(put((*door_path, "width"), tidy(2 * boxes[name].half_length)))
+    # A slanted wall's flat end leaves a notch at the boundary, up to half its thickness wide.
+    safe = subject.whole and wall.thickness < 4 * subject.document.rat.radius
+    for place, door in reversed(doors):  # so that a removal renumbers none still to come
+        changes, same = _refit(place, door, wall_box(wall), pieces)
+        patch, safe = patch + changes, safe and same
     if not pieces:
-        return Fix("Remove it", False, [*lost[::-1], remove(path)]) if subject.whole else None
-    return Fix("Trim it to the floor", not lost, patch + lost[::-1])
+        return Fix("Remove it", False, [*patch, remove(path)]) if subject.knows("door") else None
+    return Fix("Trim it to the floor", safe, patch)
+
+
+def _refit(path: Path, door: Door, whole: Box, pieces: dict[str, Box]) -> tuple[Patch, bool]:
+    """Return what keeps a doorway in what is left of its wall, and whether it stays the same."""
+    ends = [whole.at(offset) for offset in doorway_span(whole, door)]
+    spans = {}
+    for name, piece in pieces.items():
+        low, high = sorted(map(piece.offset_along, ends))
+        low, high = max(low, -piece.half_length), min(high, piece.half_length)
+        if high - low > SEAM_CM:
+            spans[name] = piece.part(low, high)
+    if not spans:
+        return [remove(path)], False
+    name, span = max(spans.items(), key=lambda entry: entry[1].half_length)
+    patch = [put((*path, "wall"), name)] if name != door.wall else []
+    if door.width > 2 * span.half_length + SEAM_CM / 10:
+        patch.append(put((*path, "position"), [*map(tidy, span.centre)]))
+        patch.append(put((*path, "width"), tidy(2 * span.half_length)))
+    return patch, len(spans) == 1 and distance_from_wall(whole, door) <= FURTHEST_CM

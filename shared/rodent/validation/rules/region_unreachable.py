@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from rodent.schemas import Region
+from rodent.schemas import Region, limits
+from rodent.schemas.arena import DOOR_STATE_FIELDS
 from rodent.schemas.diagnostics import Patch, Path
 from rodent.validation.access import Opening
 from rodent.validation.findings import Code, Finding, Fix, put, remove, tidy, unused_id, value_at
@@ -23,7 +24,11 @@ def check(subject: Subject) -> Iterator[Finding]:
     access = subject.access
     if access is None:
         return
+    floor = subject.plan.floor
+    off_the_floor = {zone.region.id for zone in subject.plan.zones if floor.disjoint(zone.shape)}
     for path, region in subject.regions():
+        if region.id in off_the_floor:
+            continue  # `outside-arena` says all there is to say
         if not access.open_floor[region.id]:
             message = (
                 f"Region '{region.id}' cannot be entered: the rat's centre, which stays "
@@ -33,7 +38,10 @@ def check(subject: Subject) -> Iterator[Finding]:
         elif access.reachable_share(region.id) == 0:
             area = sum(access.open_floor[region.id].values())
             openings = access.way_into(region.id, ENOUGH) or access.way_into(region.id, 0)
-            trouble = f"Region '{region.id}' ({area:,.0f} cm² of open floor) cannot be reached from the start"
+            trouble = (
+                f"Region '{region.id}' ({area:,.0f} cm² of open floor) cannot be reached from the "
+                "start"
+            )
             yield sealed(subject, path, region, trouble, openings)
 
 
@@ -52,13 +60,13 @@ def sealed(
     obstacles = [_named("the closed door", doors), _named("wall", walls)]
     actions = [_named("open door", doors), _named("add a doorway in wall", walls)]
     verb = "is" if len(doors + walls) == 1 else "are"
+    action = _sentence(" and ".join(filter(None, actions)))
+    room = limits.DOORS - len(subject.doors) >= len(openings) - len(doors)
     return Finding(
         path,
         f"{trouble}: {' and '.join(filter(None, obstacles))} {verb} in the way.",
         (region.id, *doors, *walls),
-        Fix(
-            _sentence(" and ".join(filter(None, actions))), False, _opening_patch(subject, openings)
-        ),
+        Fix(action, False, _opening_patch(subject, openings)) if room else None,
     )
 
 
@@ -71,17 +79,24 @@ def _sentence(words: str) -> str:
 
 
 def _opening_patch(subject: Subject, openings: list[Opening]) -> Patch:
-    paths = {door.id: path for path, door, _ in subject.doors()}
-    patch, new_doors = Patch(), dict[str, object]()
-    for door, wall, position, width in openings:
-        if door:
-            spelled = value_at(subject.data, paths[door]).keys() & {"state", "default_state"}
-            patch += [remove((*paths[door], name)) for name in sorted(spelled)]
-            patch.append(put((*paths[door], "open"), True))
+    doors = {door.id: (path, door) for path, door, _ in subject.doors}
+    patch = Patch()
+    taken = set(doors)
+    if "doors" not in subject.data["arena"]:
+        patch.append(put(("arena", "doors"), []))
+    for name, wall, position, width in openings:
+        if name:
+            path, door = doors[name]
+            written = value_at(subject.data, path)
+            patch += [remove((*path, field)) for field in DOOR_STATE_FIELDS if field in written]
+            patch.append(put((*path, "open"), True))
+            later = [event.model_dump() for event in door.events if event.step]
+            if len(later) < len(door.events):  # or it would shut again before the first step
+                patch.append(put((*path, "events"), later))
         else:
-            name = unused_id(f"{wall}_doorway", paths.keys() | new_doors.keys())
-            where = [*map(tidy, position)]
-            new_doors[name] = {"id": name, "wall": wall, "position": where, "width": tidy(width)}
-    if new_doors and "doors" not in subject.data["arena"]:
-        return [*patch, put(("arena", "doors"), list(new_doors.values()))]
-    return patch + [put(("arena", "doors", "-"), door) for door in new_doors.values()]
+            # Named by its place, so that repairs which share a doorway agree on it.
+            x, z = map(tidy, position)
+            taken.add(name := unused_id(f"{str(wall)[:70]}_doorway_{x:.0f}_{z:.0f}", taken))
+            new = {"id": name, "wall": wall, "position": [x, z], "width": tidy(width)}
+            patch.append(put(("arena", "doors", "-"), new))
+    return patch

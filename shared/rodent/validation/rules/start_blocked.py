@@ -1,12 +1,14 @@
 """A start where the body does not fit."""
 
-import math
 from collections.abc import Iterator
 
+import numpy as np
 import shapely
 
 from rodent.geometry import Solid
 from rodent.geometry.reach import floor_at_start
+from rodent.geometry.zones import first_zone_at
+from rodent.schemas import Point
 from rodent.validation.findings import Code, Finding, Fix, cm, put, tidy
 from rodent.validation.subject import Subject
 
@@ -15,19 +17,21 @@ CODE = Code(
     "error",
     "geometry",
     "The body starts off the floor, or overlapping a wall, a closed door or an edge.",
-    "Moves it to the nearest free spot. Safe if it only steps back from what it overlaps.",
+    "Moves it to the nearest free spot. Safe if it only steps back, within its region.",
 )
+# If one of these was left out, the solid may not really be there.
+_COULD_REMOVE = {"outer": (), "door": (), "wall": ("door",), "edge": ("region", "bridge")}
 
 
 def check(subject: Subject) -> Iterator[Finding]:
     rat, plan = subject.document.rat, subject.plan
     floor = floor_at_start(plan, rat.radius)
-    if not subject.has_rat or floor.holds(rat.start):
+    if not subject.knows("rat") or floor.holds(rat.start):
         return
     number, distance = floor.nearest_solid(rat.start)
     solid, outside = plan.solids[number], plan.floor.distance(shapely.Point(rat.start))
-    if not outside and solid.kind != "outer" and not subject.whole:
-        return  # a door or a ramp that was left out might stand there
+    if not outside and not subject.knows(*_COULD_REMOVE[solid.kind]):
+        return
     if outside:
         trouble = f"{cm(outside)} off the floor"
     else:
@@ -35,14 +39,21 @@ def check(subject: Subject) -> Iterator[Finding]:
     fix, advice = None, "It fits nowhere in this arena: make it smaller, or clear some floor."
     if subject.start:
         spot = [*map(tidy, subject.start)]
-        safe = not outside and distance > 0 and math.dist(spot, rat.start) <= 1.5 * rat.radius
-        fix, advice = (
-            Fix(f"Start at {spot}", safe, [put(("rat", "start"), spot)]),
-            "Move rat.start.",
-        )
+        safe = subject.whole and _steps_back(subject, subject.start)
+        fix = Fix(f"Start at {spot}", safe, [put(("rat", "start"), spot)])
+        advice = "Move rat.start."
     related = tuple(name for name in (solid.door, solid.wall) if name and not outside)
     message = f"The rat starts at {[*map(tidy, rat.start)]}, {trouble}. {advice}"
     yield Finding(("rat", "start"), message, related, fix)
+
+
+def _steps_back(subject: Subject, spot: Point) -> bool:
+    """Whether a spot is close to the start, in the same region, with nothing between them."""
+    rat, plan = subject.document.rat, subject.plan
+    step = shapely.LineString([rat.start, spot])
+    before, after = first_zone_at(plan.zones, np.array([rat.start, spot]))
+    crossed = floor_at_start(plan, rat.radius).tree.query(step, "intersects")
+    return bool(step.length <= 1.5 * rat.radius and before == after and not len(crossed))
 
 
 def _name(solid: Solid) -> str:

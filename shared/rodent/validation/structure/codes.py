@@ -15,7 +15,7 @@ UNKNOWN_FIELD = Code(
     "error",
     "structure",
     "A field does not exist.",
-    "Renames it to the nearest. Safe if the two are spelled nearly alike.",
+    "Renames it to the nearest. Safe if the two differ by one slip of the finger.",
 )
 DOOR_STATE_CONFLICT = Code(
     "door-state-conflict",
@@ -29,7 +29,8 @@ DUPLICATE_ID = Code(
     "error",
     "reference",
     "Two objects of one kind share an id.",
-    "Renames the later one; doors stay with their own wall. Safe.",
+    "Renames the later one; doors stay with their own wall. Safe, unless a bridge or the "
+    "treatment names the region.",
 )
 UNKNOWN_REFERENCE = Code(
     "unknown-reference",

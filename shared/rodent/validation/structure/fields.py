@@ -5,13 +5,13 @@ from typing import Any
 from pydantic import ValidationError
 
 from rodent.errors import InvalidExperiment, nearest_name
-from rodent.schemas import MATERIALS, Document
+from rodent.schemas import MATERIALS, Document, Door, Ramp, Region, Wall
 from rodent.schemas.arena import DOOR_STATE_FIELDS
 from rodent.schemas.base import checked, field_type
 from rodent.schemas.faults import Fault, explain
 from rodent.validation.findings import Code, Finding, Fix, put, remove, rename, value_at
 from rodent.validation.structure import codes
-from rodent.validation.structure.references import NEARLY_ALIKE
+from rodent.validation.structure.spelling import is_slip
 
 
 def read_fields(data: Any) -> tuple[Document | None, list[Fault]]:
@@ -36,22 +36,30 @@ def with_repair(data: Any, fault: Fault) -> tuple[Code, Finding]:
     return code, Finding(fault.path, fault.message, related, fixer and fixer(data, fault))
 
 
-def meant_field(fault: Fault, likeness: float = 0.6) -> str | None:
+def meant_field(fault: Fault) -> str | None:
     """Return the field that an unknown one was probably meant to be."""
-    return nearest_name(str(fault.path[-1]), fault.holder.model_fields, likeness)
+    return nearest_name(str(fault.path[-1]), fault.holder.model_fields)
 
 
 def _rename_field(data: Any, fault: Fault) -> Fix | None:
-    name = meant_field(fault)
-    if name is None or name in value_at(data, fault.path[:-1]):
+    name, holder = meant_field(fault), value_at(data, fault.path[:-1])
+    if name is None or name in holder:
         return None
+    value = holder[fault.path[-1]]
     try:
-        checked(field_type(fault.holder, name), value_at(data, fault.path), name)
+        checked(field_type(fault.holder, name), value, name)
+        if fault.holder in (Region, Wall, Door, Ramp):  # their fields must also agree
+            known = holder.keys() & {*fault.holder.model_fields, *DOOR_STATE_FIELDS}
+            checked(fault.holder, {key: holder[key] for key in known} | {name: value}, "")
     except InvalidExperiment as refusal:
-        # Misspellings further in are mended in their turn; anything else means a wrong guess.
-        if any(found.code in ("invalid-value", "too-large") for found in refusal.diagnostics):
+        # Other misspellings are mended in their turn; a refused value means a wrong guess.
+        own = [d for d in refusal.diagnostics if d.pointer.split("/")[1:2] in ([], [name])]
+        if any(found.code in ("invalid-value", "too-large") for found in own) or any(
+            found.code == codes.DOOR_STATE_CONFLICT.name and name == "open"
+            for found in refusal.diagnostics
+        ):
             return None
-    safe = meant_field(fault, NEARLY_ALIKE) == name
+    safe = is_slip(str(fault.path[-1]), name)
     return Fix(f"Rename it to '{name}'", safe, [rename(fault.path, name)])
 
 
@@ -62,7 +70,7 @@ def _rename_material(data: Any, fault: Fault) -> Fix | None:
     if name is None or (is_key and name in data["materials"]):
         return None
     operation = rename(fault.path, name) if is_key else put(fault.path, name)
-    return Fix(f"Use '{name}'", nearest_name(given, MATERIALS, NEARLY_ALIKE) == name, [operation])
+    return Fix(f"Use '{name}'", is_slip(given, name), [operation])
 
 
 def _keep_one_state(data: Any, fault: Fault) -> Fix:

@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from itertools import islice
 from typing import Any, NamedTuple
 
 from pydantic import BaseModel
@@ -20,8 +21,10 @@ _LISTS = {
     ("arena", "walls"): limits.WALLS,
     ("arena", "doors"): limits.DOORS,
     ("arena", "regions"): limits.REGIONS,
+    ("arena", "bridges"): limits.REGIONS,
     ("stimuli",): limits.SOURCES,
 }
+_MOST_BRIDGE_PARTS = 4 * limits.REGIONS
 _HINTS = {
     r"//|/\*|#": 'JSON has no comments. Remove it, or move its words to "notes".',
     r"['\u2018\u2019\u201c\u201d]": 'Use plain double quotes: ".',
@@ -108,7 +111,8 @@ def parse(text: str) -> Reading:
     except ValueError:
         raise Unreadable(codes.TOO_LARGE, "A number has thousands of digits. Shorten it.") from None
     _check_limits(data)
-    return Reading(data, list(_repeated_keys(data, (), repeats)) if repeats else [])
+    repeated = _repeated_keys(data, (), repeats) if repeats else ()
+    return Reading(data, list(islice(repeated, limits.DIAGNOSTICS + 1)))
 
 
 def _syntax_error(error: json.JSONDecodeError) -> Unreadable:
@@ -126,15 +130,15 @@ def _syntax_error(error: json.JSONDecodeError) -> Unreadable:
 
 
 def _check_limits(data: Any) -> None:
-    level = [data]
+    level = [data] if isinstance(data, dict | list) else []
     for _ in range(limits.NESTING):
         level = [
             child
             for holder in level
-            if isinstance(holder, dict | list)
-            for child in (holder.values() if isinstance(holder, dict) else holder)
+            for child in (holder.values() if type(holder) is dict else holder)
+            if type(child) in (dict, list)
         ]
-    if any(isinstance(value, dict | list) for value in level):
+    if level:
         raise Unreadable(codes.TOO_LARGE, _TOO_DEEP)
 
     version = value_at(data, ("schema_version",))
@@ -153,6 +157,11 @@ def _check_limits(data: Any) -> None:
         _length(item.get("polygon")) for _, item in objects_at(data, ("arena", "regions"))
     )
     _check_count(corners, limits.ALL_POLYGON_CORNERS, "polygon corners", ("arena", "regions"))
+    outline = ("arena", "outline")
+    _check_count(_length(value_at(data, outline)), limits.POLYGON_CORNERS, "corners", outline)
+    bridges = objects_at(data, ("arena", "bridges"))
+    parts = sum(_length(item.get("deck")) + _length(item.get("ramps")) for _, item in bridges)
+    _check_count(parts, _MOST_BRIDGE_PARTS, "decks and ramps", ("arena", "bridges"))
 
 
 def _length(value: object) -> int:
@@ -170,6 +179,7 @@ def _repeated_keys(
 ) -> Iterator[Finding]:
     for key in repeats.get(id(value), (None, []))[1]:
         yield Finding((*path, key), f"The key {shorten(key)} is given twice here. Keep one.")
-    for key, child in value.items() if isinstance(value, dict) else enumerate(value):
+    children = value.items() if isinstance(value, dict) else enumerate(value)
+    for part, child in children:
         if isinstance(child, dict | list):
-            yield from _repeated_keys(child, (*path, key), repeats)
+            yield from _repeated_keys(child, (*path, part), repeats)

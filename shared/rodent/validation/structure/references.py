@@ -1,14 +1,17 @@
 """Ids that are used twice, and names that stand for nothing."""
 
 import functools
+import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
 from rodent.errors import nearest_name, shorten, suggest
+from rodent.geometry import Box
 from rodent.geometry.solids import wall_box
-from rodent.schemas import Door, Wall
+from rodent.schemas import Arena, Door, Wall
 from rodent.schemas.diagnostics import Path
 from rodent.validation.findings import (
+    KINDS,
     Code,
     Finding,
     Fix,
@@ -20,125 +23,145 @@ from rodent.validation.findings import (
 )
 from rodent.validation.rules.door_off_wall import FURTHEST_CM, distance_from_wall, snapped
 from rodent.validation.structure import codes
+from rodent.validation.structure.spelling import is_slip
 
-NEARLY_ALIKE = 0.75
-"""Names this alike are taken for a slip of the finger, and mended without asking."""
-MOST_SUGGESTIONS = 50
+MOST_SEARCHES = 50
+"""Searching 2,000 walls is slow, so only this many faults get a repair that needs it."""
+_PLACING = {"id", "start", "end", "thickness", "wall", "position", "width"}
+_Placed = TypeVar("_Placed", Wall, Door)
 
-KINDS = {
-    "region": ("arena", "regions"),
-    "wall": ("arena", "walls"),
-    "door": ("arena", "doors"),
-    "bridge": ("arena", "bridges"),
-    "source": ("stimuli",),
-}
+
+class _Use(NamedTuple):
+    """A place where one object names another."""
+
+    path: Path
+    kind: str
+    name: str
+    user: str
 
 
 def check_references(data: Any) -> Iterator[tuple[Code, Finding]]:
     names = _Names(data)
     for kind in KINDS:
         yield from ((codes.DUPLICATE_ID, found) for found in names.duplicates(kind))
-    # Finding the nearest of 2,000 names is slow, so only the first faults get an offer.
-    for number, (path, kind, owner) in enumerate(names.unknown()):
-        given = value_at(data, path)
-        message = f"{owner} names the {kind} {shorten(given)}, which does not exist."
-        fix = None
-        if number < MOST_SUGGESTIONS:
-            fix = names.rewall(path) if kind == "wall" else names.nearest(path, kind)
-            offer = fix and f"Did you mean '{fix.patch[0]['value']}'?"
-            message += f" {offer or suggest(given, names.ids[kind])}"
-        holder = value_at(data, (*path[:3], "id"))
-        related = (holder, given) if isinstance(holder, str) else (given,)
-        yield codes.UNKNOWN_REFERENCE, Finding(path, message, related, fix)
+    # Where an id cannot be read, any name might be that one.
+    listed = {kind for kind in ("wall", "region") if _all_ids_read(data, KINDS[kind])}
+    for use in names.uses:
+        if use.kind in listed and use.name not in names.ids[use.kind]:
+            yield codes.UNKNOWN_REFERENCE, names.unknown(use)
 
 
-def _sound(model: Any, item: dict[str, Any]) -> Any:
-    """Return an object if its known fields are valid, and None otherwise."""
-    try:
-        return model.model_validate({k: v for k, v in item.items() if k in model.model_fields})
-    except ValueError:
-        return None
+def _all_ids_read(data: Any, path: Path) -> bool:
+    arena, field = value_at(data, path[:-1]), str(path[-1])
+    if not isinstance(arena, dict):
+        return False
+    if field not in arena:
+        return not nearest_name(field, arena.keys() - Arena.model_fields.keys())
+    return isinstance(arena[field], list) and all(
+        isinstance(value_at(item, ("id",)), str) for item in arena[field]
+    )
+
+
+def _uses(data: Any) -> Iterator[_Use]:
+    places: list[tuple[Path, str, str]] = [(("treatment", "chamber"), "region", "treatment")]
+    places += [((*path, "wall"), "wall", "door") for path, _ in objects_at(data, KINDS["door"])]
+    for path, bridge in objects_at(data, KINDS["bridge"]):
+        if isinstance(deck := bridge.get("deck"), list):
+            places += [((*path, "deck", n), "region", "bridge") for n in range(len(deck))]
+        ramps = objects_at(data, (*path, "ramps"))
+        places += [((*ramp, "region"), "region", "bridge") for ramp, _ in ramps]
+    for path, kind, user in places:
+        if isinstance(name := value_at(data, path), str):
+            yield _Use(path, kind, name, user)
+
+
+def _placed(model: type[_Placed], data: Any, kind: str) -> Iterator[tuple[Path, _Placed]]:
+    """Yield the walls or doors whose place is clear, whatever else is wrong with them."""
+    fields = _PLACING & model.model_fields.keys()
+    for path, item in objects_at(data, KINDS[kind]):
+        try:
+            yield path, model.model_validate({name: item[name] for name in fields & item.keys()})
+        except ValueError:
+            continue
 
 
 class _Names:
     def __init__(self, data: Any) -> None:
-        self.data = data
-        self.items = {kind: objects_at(data, path) for kind, path in KINDS.items()}
-        self.ids = {
-            kind: {item["id"]: None for _, item in items if isinstance(item.get("id"), str)}
-            for kind, items in self.items.items()
-        }
+        self.data, self.uses, self._searches = data, list(_uses(data)), 0
+        self.ids: dict[str, dict[str, list[Path]]] = {kind: {} for kind in KINDS}
+        for kind, start in KINDS.items():
+            for path, item in objects_at(data, start):
+                if isinstance(item.get("id"), str):
+                    self.ids[kind].setdefault(item["id"], []).append(path)
 
     @functools.cached_property
-    def walls(self) -> dict[Path, Wall]:
-        return {path: wall for path, item in self.items["wall"] if (wall := _sound(Wall, item))}
+    def walls(self) -> dict[Path, Box]:
+        return {path: wall_box(wall) for path, wall in _placed(Wall, self.data, "wall")}
+
+    @functools.cached_property
+    def doors(self) -> dict[Path, Door]:
+        return dict(_placed(Door, self.data, "door"))
+
+    def _may_search(self) -> bool:
+        self._searches += 1
+        return self._searches <= MOST_SEARCHES
 
     def duplicates(self, kind: str) -> Iterator[Finding]:
-        first: dict[str, Path] = {}
-        taken = set(self.ids[kind])
-        for path, item in self.items[kind]:
-            name = item.get("id")
-            if isinstance(name, str) and first.setdefault(name, path) != path:
+        taken, used = set(self.ids[kind]), {use.name for use in self.uses if use.kind == kind}
+        for name, (first, *others) in self.ids[kind].items():
+            for path in others:
                 taken.add(new := unused_id(name, taken))
-                patch = [put((*path, "id"), new)]
-                if kind == "wall":
-                    patch += [put(door, new) for door in self._doors_on(path, first[name])]
+                patch, title = [put((*path, "id"), new)], f"Rename it to '{new}'"
+                fix: Fix | None
+                if not re.fullmatch(r"[A-Za-z0-9_-]+", new):
+                    fix = None
+                elif name not in used:
+                    fix = Fix(title, True, patch)
+                elif kind == "region":  # either of the two may have been meant
+                    fix = Fix(title, False, patch)
+                elif {path, first} <= self.walls.keys() and self._may_search():
+                    patch += [put((*door, "wall"), new) for door in self._on(path, first, name)]
+                    fix = Fix(title, True, patch)
+                else:
+                    fix = None
                 message = f"Another {kind} already has the id {shorten(name)}. Rename this one."
-                yield Finding(
-                    (*path, "id"), message, (name,), Fix(f"Rename it to '{new}'", True, patch)
-                )
+                yield Finding((*path, "id"), message, (name,), fix)
 
-    def _doors_on(self, path: Path, namesake: Path) -> Iterator[Path]:
-        """Yield the `wall` fields of the doors that lie on this wall, and not on its namesake."""
-        wall, other = self.walls.get(path), self.walls.get(namesake)
-        for door_path, item in self.items["door"] if wall and other else ():
-            if item.get("wall") == wall.id and (door := _sound(Door, item)):  # type: ignore[union-attr]
-                here, there = (distance_from_wall(wall_box(w), door) for w in (wall, other))  # type: ignore[arg-type]
-                if here <= FURTHEST_CM < there:
-                    yield (*door_path, "wall")
+    def _on(self, wall: Path, namesake: Path, name: str) -> Iterator[Path]:
+        """Yield the doors of that name's walls which are nearer this one than its namesake."""
+        for path, door in self.doors.items():
+            if door.wall == name:
+                here, there = (distance_from_wall(self.walls[w], door) for w in (wall, namesake))
+                if here < there:
+                    yield path
 
-    def unknown(self) -> Iterator[tuple[Path, str, str]]:
-        """Yield where each name that stands for nothing is, its kind, and who uses it."""
-        uses: list[tuple[Path, str, str]] = [(("treatment", "chamber"), "region", "The treatment")]
-        for path, door in self.items["door"]:
-            uses.append(((*path, "wall"), "wall", f"Door {shorten(door.get('id'))}"))
-        for path, bridge in self.items["bridge"]:
-            deck = bridge.get("deck")
-            places = [(*path, "deck", n) for n in range(len(deck) if isinstance(deck, list) else 0)]
-            places += [(*ramp, "region") for ramp, _ in objects_at(self.data, (*path, "ramps"))]
-            uses += [(place, "region", f"Bridge {shorten(bridge.get('id'))}") for place in places]
-        for path, kind, owner in uses:
-            if isinstance(name := value_at(self.data, path), str) and name not in self.ids[kind]:
-                yield path, kind, owner
+    def unknown(self, use: _Use) -> Finding:
+        owner = value_at(self.data, (*use.path[:3], "id"))
+        related = (owner, use.name) if isinstance(owner, str) else (use.name,)
+        user = f"{use.user} {shorten(owner)}" if isinstance(owner, str) else use.user
+        message = f"The {user} names the {use.kind} {shorten(use.name)}, which does not exist."
+        if not self._may_search():
+            return Finding(use.path, message, related)
+        door = self.doors.get(use.path[:-1])
+        fix = self._rewall(use.path, door) if door else self._nearest(use)
+        known = self.ids[use.kind]
+        offer = f"Did you mean '{fix.patch[0]['value']}'?" if fix else suggest(use.name, known)
+        return Finding(use.path, f"{message} {offer}", related, fix)
 
-    def nearest(self, path: Path, kind: str) -> Fix | None:
-        given = value_at(self.data, path)
-        name = nearest_name(given, self.ids[kind])
-        if name is None:
-            return None
-        rivals = self.ids[kind].keys() - {name}
-        safe = nearest_name(given, [name], NEARLY_ALIKE) and not nearest_name(
-            given, rivals, NEARLY_ALIKE
-        )
-        return Fix(f"Use '{name}'", bool(safe), [replace(path, name)])
+    def _nearest(self, use: _Use) -> Fix | None:
+        slips = [name for name in self.ids[use.kind] if is_slip(use.name, name)]
+        name = nearest_name(use.name, slips or self.ids[use.kind])
+        return Fix(f"Use '{name}'", len(slips) == 1, [replace(use.path, name)]) if name else None
 
-    def rewall(self, path: Path) -> Fix | None:
+    def _rewall(self, path: Path, door: Door) -> Fix | None:
         """Name the wall under a door or, failing that, move the door to the nearest name."""
-        door = _sound(Door, value_at(self.data, path[:-1]))
-        if door is None:
-            return self.nearest(path, "wall")
-        boxes = {wall.id: wall_box(wall) for wall in reversed(self.walls.values())}
-        fitting = {name: box for name, box in boxes.items() if 2 * box.half_length >= door.width}
+        boxes = {name: self.walls.get(paths[0]) for name, paths in self.ids["wall"].items()}
+        fitting = {n: box for n, box in boxes.items() if box and 2 * box.half_length >= door.width}
         gaps = {name: distance_from_wall(box, door) for name, box in fitting.items()}
-        under = sorted((name for name in gaps if gaps[name] <= FURTHEST_CM), key=gaps.__getitem__)
-        if under:
-            alike = nearest_name(door.wall, under)
-            name = alike or under[0]
-            return Fix(
-                f"Use '{name}', the wall under it",
-                bool(alike) or len(under) == 1,
-                [put(path, name)],
-            )
+        if under := [name for name in gaps if gaps[name] <= FURTHEST_CM]:
+            name = nearest_name(door.wall, under) or min(under, key=gaps.__getitem__)
+            safe = len(under) == 1 or [n for n in under if is_slip(door.wall, n)] == [name]
+            return Fix(f"Use '{name}', the wall under it", safe, [put(path, name)])
         if alike := nearest_name(door.wall, fitting):
             moved = put((*path[:-1], "position"), snapped(fitting[alike], door))
             return Fix(f"Move it onto '{alike}'", False, [put(path, alike), moved])
