@@ -32,6 +32,11 @@ def test_validate_shows_the_line_and_marks_the_span(command):
     assert (repair, tally) == ("  repair: Trim it to the floor", "study.json: 1 error")
 
 
+def test_an_object_spread_over_lines_is_shown_with_its_id(command):
+    out = command("validate", write(json.dumps(json.loads(SEALED), indent=2))).out
+    assert '"id": "east"' in out
+
+
 def test_warnings_alone_exit_with_0(command):
     status, out, _ = command("validate", write(SEALED), "mcsf")
     assert status == 0

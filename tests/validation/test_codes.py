@@ -285,6 +285,12 @@ def test_a_fault_has_the_same_key_among_others_as_alone(pointer):
     assert alone <= keys(rodent.validate(rooms(MANY)).diagnostics)
 
 
+def test_corners_that_all_but_coincide_do_not_spoil_a_measurement():
+    outline = [[0, 0], [100, 0], [100, 100], [20, 100], [0, 1e-300]]
+    found = rodent.validate(rooms({"/arena/outline": outline})).errors[0]
+    assert "by 19.61 cm" in found.message
+
+
 def test_a_key_lasts_while_a_wall_is_dragged_further_out():
     one_end = rooms({f"{WALL}/end": [50, 108]})
     both = rooms({f"{WALL}/end": [50, 130], f"{WALL}/start": [50, -9]})

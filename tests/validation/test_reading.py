@@ -95,6 +95,7 @@ def nested(depth):
         (lambda count: crowded_document(walls=count), 2000, "2,001 walls"),
         (lambda count: crowded_document(regions=count), 500, "501 regions"),
         (lambda count: crowded_document(sources=count), 64, "limit is 64"),
+        (lambda count: [[]] * count, 100_000, "lists and objects"),
         (with_events, 10_000, "10,001 events"),
     ],
 )

@@ -40,8 +40,8 @@ def assert_measures_the_same(before, after):
     old, new = measured(before), measured(after)
     assert old.keys() == new.keys()
     for name in old:
-        assert old[name].difference(new[name].buffer(0.06)).area < 1e-3, name
-        assert new[name].difference(old[name].buffer(0.06)).area < 1e-3, name
+        # Repairs round to a hundredth of a millimetre, and circles become polygons.
+        assert old[name].symmetric_difference(new[name]).buffer(-0.03).is_empty, name
     assert before.get("stimuli") == after.get("stimuli")
 
 

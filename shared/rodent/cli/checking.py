@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from rodent.validation.source_text import SourceText
 
 EXCERPT_WIDTH = 110
+FOLLOWING_LINES = 2
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
 
@@ -119,7 +120,7 @@ def _print_report(file: str, checked: Checked) -> None:
 def _print_excerpt(source: SourceText, found: Diagnostic) -> None:
     from rich.cells import cell_len
 
-    if not (found.line and found.column and found.end_column):
+    if not (found.line and found.column and found.end_line and found.end_column):
         return
     line, start = source.line(found.line).replace("\t", " "), found.column - 1
     end = found.end_column - 1 if found.end_line == found.line else len(line)
@@ -129,6 +130,9 @@ def _print_excerpt(source: SourceText, found: Diagnostic) -> None:
     say((gutter, "dim"), shown)
     indent = " " * cell_len(shown[: start - left])
     say(("| ".rjust(len(gutter)), "dim"), (indent + "^" * max(marked, 1), COLOURS[found.severity]))
+    # An object that is spread over lines begins with a bare brace, which says little.
+    for number in range(found.line + 1, found.end_line + 1)[:FOLLOWING_LINES]:
+        say((f"{number:>5} | ", "dim"), source.line(number).replace("\t", " ")[:EXCERPT_WIDTH])
 
 
 def _print_diff(name: str, before: str, after: str) -> None:

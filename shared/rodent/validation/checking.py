@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from rodent.errors import InvalidExperiment
 from rodent.schemas import Diagnostic, Document, Repair, Report, limits
 from rodent.schemas.diagnostics import Path, pointer_to
@@ -57,7 +59,11 @@ def check_data(data: object) -> Checked:
 def check_document(document: Document) -> Checked:
     """Check a document that may have been edited. The result is shared, so never change it."""
     # The seed is left out, so that trying one seed after another is checked only once.
-    text = document.model_dump_json(exclude={"simulation": {"seed"}}, warnings=False)
+    try:
+        text = document.model_dump_json(exclude={"simulation": {"seed"}}, warnings=False)
+    except ValueError as error:  # a list accepts anything that is appended to it
+        message = f"The document is not plain data: {error}."
+        return _refusal(reading.Unreadable(codes.INVALID_VALUE, message), None)
     return _check_dumped(text)
 
 
@@ -87,7 +93,9 @@ def _check(text: str, source: SourceText | None) -> Checked:
         message = f"There are more faults than the {limits.DIAGNOSTICS:,} listed. Mend these first."
         found[limits.DIAGNOSTICS :] = [(codes.TOO_LARGE, Finding((), message))]
     elif subject:
-        found += [(rule.CODE, finding) for rule in RULES for finding in rule.check(subject)]
+        # Two corners that all but coincide make the geometry library divide by zero, harmlessly.
+        with np.errstate(divide="ignore", invalid="ignore"):
+            found += [(rule.CODE, finding) for rule in RULES for finding in rule.check(subject)]
     found.sort(key=lambda entry: CODES.index(entry[0]))
     return Checked(Report.of(list(_diagnostics(found, data, source))), data, source, subject)
 

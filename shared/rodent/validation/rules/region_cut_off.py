@@ -23,5 +23,6 @@ def check(subject: Subject) -> Iterator[Finding]:
     for path, region in subject.regions():
         share = access.reachable_share(region.id)
         if 0 < share < ENOUGH - 1e-6:
-            trouble = f"{1 - share:.0%} of the open floor of region '{region.id}' cannot be reached"
+            lost = min(1 - share, 0.99)  # never rounded up to all of it
+            trouble = f"{lost:.0%} of the open floor of region '{region.id}' cannot be reached"
             yield sealed(subject, path, region, trouble, access.way_into(region.id, ENOUGH - 1e-6))

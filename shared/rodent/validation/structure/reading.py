@@ -23,7 +23,10 @@ _LISTS = {
     ("arena", "regions"): limits.REGIONS,
     ("arena", "bridges"): limits.REGIONS,
     ("stimuli",): limits.SOURCES,
+    ("materials",): 100,
 }
+# No sound document comes near these; they keep the refusal of a senseless one quick.
+_MOST_HOLDERS = 100_000
 _MOST_BRIDGE_PARTS = 4 * limits.REGIONS
 _HINTS = {
     r"//|/\*|#": 'JSON has no comments. Remove it, or move its words to "notes".',
@@ -131,6 +134,7 @@ def _syntax_error(error: json.JSONDecodeError) -> Unreadable:
 
 def _check_limits(data: Any) -> None:
     level = [data] if isinstance(data, dict | list) else []
+    holders = 0
     for _ in range(limits.NESTING):
         level = [
             child
@@ -138,6 +142,9 @@ def _check_limits(data: Any) -> None:
             for child in (holder.values() if type(holder) is dict else holder)
             if type(child) in (dict, list)
         ]
+        if (holders := holders + len(level)) > _MOST_HOLDERS:
+            message = f"The document is over the limit of {_MOST_HOLDERS:,} lists and objects."
+            raise Unreadable(codes.TOO_LARGE, message)
     if level:
         raise Unreadable(codes.TOO_LARGE, _TOO_DEEP)
 
@@ -165,7 +172,7 @@ def _check_limits(data: Any) -> None:
 
 
 def _length(value: object) -> int:
-    return len(value) if isinstance(value, list) else 0
+    return len(value) if isinstance(value, list | dict) else 0
 
 
 def _check_count(count: int, most: int, noun: str, path: Path) -> None:
