@@ -13,8 +13,8 @@ def test_the_table_has_the_start_and_a_row_a_step(exp):
     table = exp.run(30).to_dataframe()
     assert (
         list(table.columns[:10])
-        == "step time x z elevation heading region moved turn speed".split()
-    )  # noqa: SIM905
+        == ["step", "time", "x", "z", "elevation", "heading", "region", "moved", "turn", "speed"]
+    )
     for name in (*SOURCE_COLUMNS.split(), "line_of_sight", "contribution"):
         assert {f"lamp.{name}", f"tone.{name}", f"food.{name}"} < set(table.columns)
     assert table["step"].tolist() == list(range(31))

@@ -4,11 +4,15 @@ import importlib
 import os
 import platform
 import sys
+import warnings
+
+import rodent
 
 SUITES = ("engine", "validation")
 
 
 def main():
+    warnings.simplefilter("ignore", rodent.RodentWarning)  # crowded arenas have sealed corners
     chosen = sys.argv[1:] or SUITES
     if unknown := set(chosen) - set(SUITES):
         sys.exit(f"There is no suite {min(unknown)}. Choose from: {', '.join(SUITES)}.")

@@ -22,7 +22,7 @@ def four_rooms(walls=2, scale=1):
     random = np.random.default_rng(0)
     while len(arena["walls"]) < walls:
         middle, angle = random.uniform(3, 97, 2) * scale, random.uniform(0, np.pi)
-        half = np.array([np.cos(angle), np.sin(angle)]) * 1.25 * scale
+        half = np.array([np.cos(angle), np.sin(angle)]) * scale
         if np.hypot(*(middle - rat["start"])) > 4 * scale + 5:
             ends = {"start": (middle - half).tolist(), "end": (middle + half).tolist()}
             arena["walls"].append({"id": f"barrier_{len(arena['walls'])}", "thickness": 1, **ends})

@@ -59,7 +59,7 @@ def measure():
         yield "1,024 seeds, summaries", beside_peer(batch), "4,000x; aim 10,000x"
         for name in ("mcsf", "complex_habitat"):
             yield f"1,024 seeds of `{name}`", beside_peer(batch_rate(rodent.experiment(name))), ""
-        for scale in (2, 4):
+        for scale in (1, 4):
             crowded = rodent.experiment(four_rooms(walls=400, scale=scale))
             costs = (
                 f"{single / single_rate(crowded):.1f}x alone, {batch / batch_rate(crowded):.1f}x"

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 
 from rodent.engine.kernels.state_layout import BLOCK
+from rodent.engine.kernels.world_layout import Array
 from rodent.engine.simulation import Progress, Simulation
 from rodent.engine.totals import Totals
 from rodent.engine.world import world_of
@@ -24,6 +25,7 @@ def simulate_batch(
     interventions: Sequence[Intervention] = (),
     workers: int | None = None,
     progress: Progress | None = None,
+    poses: Array | None = None,
 ) -> Totals:
     """Return the totals of each seed's run, which never depend on how the work was shared."""
     workers = min(workers or usable_cores(), len(seeds))
@@ -39,7 +41,8 @@ def simulate_batch(
             progress(done)
 
     def run_block(first: int) -> Totals:
-        simulation = Simulation(document, seeds[first : first + size])
+        some = slice(first, first + size)
+        simulation = Simulation(document, seeds[some], poses=None if poses is None else poses[some])
         simulation.run_to(steps, interventions, report)
         return Totals.of(simulation.state)
 

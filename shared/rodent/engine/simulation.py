@@ -11,7 +11,7 @@ from rodent.engine.kernels.state_layout import BLOCK, Rows
 from rodent.engine.kernels.stepping import advance
 from rodent.engine.kernels.world_layout import EVENT, Array
 from rodent.engine.recorder import NO_ROWS, Recorder
-from rodent.engine.state import copy_state, set_controller, start_state
+from rodent.engine.state import blank_state, copy_state, set_controller, start_state
 from rodent.engine.world import world_of
 from rodent.errors import RodentError
 from rodent.schemas import Document, limits
@@ -28,14 +28,24 @@ _WORK_A_CALL = 4_000_000  # about a tenth of a second, so that Ctrl-C is heard
 class Simulation:
     """Up to `BLOCK` rats, a seed each, that run side by side and never meet.
 
-    The document must have no errors, and must not change afterwards.
+    The document must have no errors, and must not change afterwards. `poses` replace its start.
     """
 
-    def __init__(self, document: Document, seeds: Sequence[int], record: bool = False) -> None:
+    def __init__(
+        self,
+        document: Document,
+        seeds: Sequence[int],
+        record: bool = False,
+        poses: Array | None = None,
+    ) -> None:
         self.document = document
         self.world = world_of(document)
         self.arrays = self.world.arrays
         self.state = start_state(document, self.arrays, seeds, record)
+        if poses is not None:
+            rats = self.state.rats[0]
+            for name in ("x", "z", "heading_x", "heading_z", "last_x", "last_z"):
+                rats[name][: len(poses)] = poses[name.removeprefix("last_")]
         self.steps_done = 0
         self.controller = document.controller
         self.sources = document.stimuli
@@ -44,12 +54,12 @@ class Simulation:
         self._recorder = Recorder(len(document.stimuli)) if record else None
         if self._recorder:
             self._recorder.reserve(0, 1)
-        self._look_around(rows=self._rows(0, 1))
+        self._look_around(rows=self.room(0, 1))
 
     @property
     def rows(self) -> Rows | None:
         """The start and each step so far, if they are being recorded."""
-        return self._rows(0, self.steps_done + 1) if self._recorder else None
+        return self.room(0, self.steps_done + 1) if self._recorder else None
 
     def advance(
         self, steps: int, actions: Array | None = None, progress: Progress | None = None
@@ -61,7 +71,7 @@ class Simulation:
         for taken in range(0, steps, longest):
             count, first = min(longest, steps - taken), self.steps_done + 1
             driving = _BASELINE if actions is None else actions[taken : taken + count]
-            rows = self._rows(first, first + count)
+            rows = self.room(first, first + count)
             try:
                 advance(self.arrays, self.state, count, driving, _NO_EVENTS, rows, False)
             finally:  # Ctrl-C is raised as the kernel returns, with its steps already taken
@@ -123,7 +133,7 @@ class Simulation:
 
     def exposures_at(self, points: Array) -> Array:
         """Return (source, point) exposures: what the first rat would sense, were it at each."""
-        probes = start_state(self.document, self.arrays, range(BLOCK))._replace(gas=self.state.gas)
+        probes = blank_state(self.document, self.arrays, BLOCK)._replace(gas=self.state.gas)
         probes.shut[:] = self.state.shut[0]
         for name in ("active", "frame"):
             probes.senses[name] = self.state.senses[name][:, :1]
@@ -137,7 +147,8 @@ class Simulation:
             exposures[:, first : first + BLOCK] = probes.senses["exposure"][:, : len(some)]
         return exposures
 
-    def _rows(self, first: int, last: int) -> Rows:
+    def room(self, first: int, last: int) -> Rows:
+        """Return where these rows go, once there is room for them."""
         return self._recorder.rows(first, last) if self._recorder else NO_ROWS
 
     def _look_around(self, events: Array = _NO_EVENTS, rows: Rows = NO_ROWS) -> None:

@@ -7,6 +7,7 @@ import numpy as np
 
 from rodent.engine.kernels.baseline import FAR, NEVER
 from rodent.engine.kernels.state_layout import (
+    BLOCK,
     CLOSED,
     MEMORY,
     OPEN,
@@ -23,7 +24,7 @@ from rodent.schemas import Controller, Document, Source
 _CACHE_LINE = 64
 
 
-def _aligned(count: int, kind: np.dtype[np.void]) -> Array:
+def aligned(count: int, kind: np.dtype[np.void]) -> Array:
     """Return zeroed records that begin on a cache line, which vector loads are faster for."""
     size = count * kind.itemsize
     memory = np.zeros(size + _CACHE_LINE, np.uint8)
@@ -35,46 +36,59 @@ def start_state(
     document: Document, world: World, seeds: Sequence[int], recorded: bool = False
 ) -> State:
     """Return a rat for each seed, at the document's start."""
-    count, stimuli, grid = len(seeds), document.stimuli, world.air.grid
+    count = len(seeds)
+    state = blank_state(document, world, count)._replace(
+        recorded=recorded,
+        tallied=True,
+        memory=np.empty((count, len(world.places.places)), MEMORY),
+    )
+    state.rats["seed"][0, :count] = seeds
+    state.memory["way_home"], state.memory["seen"] = FAR, NEVER
+    set_controller(state, document.controller, document.stimuli, world.rules)
+    return state
+
+
+def blank_state(document: Document, world: World, count: int) -> State:
+    """Return any number of bodies at the document's start, with no baseline to move them."""
+    stimuli, grid, blocks = document.stimuli, world.air.grid, -(-count // BLOCK)
     odours = np.flatnonzero(world.fields.sources["kind"] == ODOUR)
     air_cells = grid.columns * (grid.rows + 2)
     state = State(
         size=count,
-        recorded=recorded,
-        rats=_aligned(1, RATS),
-        traits=_aligned(1, TRAITS),
-        senses=_aligned(len(stimuli), SENSE),
+        recorded=False,
+        tallied=False,
+        rats=aligned(blocks, RATS),
+        traits=aligned(1, TRAITS),
+        senses=aligned(blocks * len(stimuli), SENSE),
         shut=np.empty((count, len(document.arena.doors) + 1), np.uint8),
         visits=np.zeros((count, len(document.arena.regions) + 1), VISIT),
-        memory=np.empty((count, len(world.places.places)), MEMORY),
+        memory=np.empty((0, 0), MEMORY),
         gas=np.zeros((2 * len(odours), air_cells), np.float32),
         openness=np.zeros((2, air_cells), np.float32),
+        history=np.empty(0, np.uint32),
     )
-    rats = state.rats[0]
+    rats, senses = state.rats, state.senses.reshape(blocks, -1)
     rats["x"], rats["z"] = rats["last_x"], rats["last_z"] = document.rat.start
     rats["heading_x"], rats["heading_z"] = unit_vector(document.rat.heading)
-    rats["seed"][:count] = seeds
     rats["counted_region"] = rats["place"] = rats["goal"] = NONE
     rats["next_event_step"], rats["moving"] = world.schedule["step"][0], 1
-    state.senses["active"].T[:] = [source.enabled and source.active for source in stimuli]
-    state.senses["frame"][odours, 0] = 2 * np.arange(len(odours))
+    senses["active"] = np.array([source.enabled and source.active for source in stimuli])[:, None]
+    senses["frame"][:, odours] = 2 * np.arange(len(odours))[:, None]
     state.shut[:] = [CLOSED, *(OPEN if door.open else CLOSED for door in document.arena.doors)]
     solids = world.obstacles.solids
     rats["shut_gates"] = np.bitwise_or.reduce(solids["gate_bit"][state.shut[0, solids["gate"]] > 0])
     state.visits["held"] = NEVER
-    state.memory["way_home"], state.memory["seen"] = FAR, NEVER
-    set_controller(state, document.controller, stimuli, world.rules)
     return state
 
 
 def copy_state(state: State) -> State:
     """Return a checkpoint."""
     lanes = {name: getattr(state, name) for name in ("rats", "traits", "senses")}
-    copies = {name: _aligned(len(array), array.dtype) for name, array in lanes.items()}
+    copies = {name: aligned(len(array), array.dtype) for name, array in lanes.items()}
     for name, array in copies.items():
         array.view(np.uint8)[:] = lanes[name].view(np.uint8)
-    others = {name: getattr(state, name).copy() for name in State._fields[2:] if name not in lanes}
-    return State(state.size, state.recorded, **copies, **others)
+    others = {name: getattr(state, name).copy() for name in State._fields[3:] if name not in lanes}
+    return State(state.size, state.recorded, state.tallied, **copies, **others)
 
 
 def set_controller(

@@ -1,6 +1,7 @@
 """Compiles a document into the fixed world that the kernels read."""
 
 import functools
+import json
 import math
 from collections.abc import Sequence
 
@@ -24,6 +25,7 @@ BEAT_S = 0.1
 _NOT_OF_THE_WORLD = {
     **dict.fromkeys(("name", "template", "notes", "environment", "controller", "treatment"), True),
     "simulation": {"seed", "steps"},
+    "rat": {"start", "heading"},
 }
 
 
@@ -72,7 +74,9 @@ def world_of(document: Document) -> CompiledWorld:
 
 @functools.lru_cache(maxsize=4)
 def _world_of_text(text: str) -> CompiledWorld:
-    return CompiledWorld(Document.model_validate_json(text))
+    data = json.loads(text)
+    data["rat"]["start"] = [0, 0]
+    return CompiledWorld(Document.model_validate(data))
 
 
 def _schedule(plan: Plan, stimuli: Sequence[Source]) -> Array:

@@ -34,6 +34,9 @@ def apply_events(
 ) -> None:
     """Apply what is due for each rat, then the interventions, so that those have the last word."""
     for i in range(count):
+        if rats.step[i] < rats.next_event_step[i] and not len(interventions):
+            continue
+        rats.stale[i] = 1
         while schedule[rats.next_event[i]].step <= rats.step[i]:
             _apply(schedule[rats.next_event[i]], senses, shut, i)
             rats.next_event[i] += 1
@@ -88,6 +91,7 @@ def _make_way(
             shortest, rats.x[i], rats.z[i] = push, end_x, end_z
     if shortest < math.inf:
         rats.pushed[i], rats.pushed_x[i], rats.pushed_z[i] = 1, rats.x[i], rats.z[i]
+        rats.any_pushed[0] = 1
     return shortest < math.inf
 
 
@@ -100,3 +104,4 @@ def hold_back(obstacles: Obstacles, radius: float, rats: Record, shut: Array, co
         ):
             rats.x[i], rats.z[i] = rats.pushed_x[i], rats.pushed_z[i]
         rats.pushed[i] = 0
+    rats.any_pushed[0] = 0

@@ -39,18 +39,24 @@ def move(rules: Rules, obstacles: Obstacles, rats: Record, shut: Array, count: i
         hx, hz = hx * rescale, hz * rescale
         rats.heading_x[i], rats.heading_z[i] = hx, hz
         length = rats.speed[i] * longest
+        # The two usual cases are settled here: nothing is met, or only the nearest solid's face.
         approach = least(hx * rats.wall_x[i] + hz * rats.wall_z[i], 0.0)
-        room = least(rats.wall_distance[i] + length * approach, rats.clear[i] - length)
-        free = (room > radius) | (length == 0)
-        rats.x[i] += hx * length if free else 0.0
-        rats.z[i] += hz * length if free else 0.0
-        rats.bumped[i] = 0 if free else 1
+        overlap = radius - (rats.wall_distance[i] + length * approach)
+        meets = (overlap >= 0) & (approach < 0) & (length > 0)
+        settled = (length == 0) | (
+            (rats.clear[i] - length > radius) & ((not meets) | (rats.face_left[i] > length))
+        )
+        back = least(overlap, -length * approach) + _LIFT if meets else 0.0
+        rats.x[i] += hx * length + back * rats.wall_x[i] if settled else 0.0
+        rats.z[i] += hz * length + back * rats.wall_z[i] if settled else 0.0
+        rats.bumped[i], rats.unsettled[i] = meets, not settled
 
     stirred = hindered = 0
     for i in range(count):
         rats.stirred[stirred] = rats.queue[hindered] = i
-        stirred += rats.speed[i] > 0
-        hindered += rats.bumped[i]
+        stirred += (rats.speed[i] > 0) | rats.stale[i]
+        rats.stale[i] = 0
+        hindered += rats.unsettled[i]
     for entry in range(hindered):
         i = rats.queue[entry]
         length = rats.speed[i] * longest
@@ -76,7 +82,7 @@ def walk(
         and chord_x * chord_x + chord_z * chord_z > radius * radius
         and not in_sight(obstacles, shut, radius, x, z, end_x, end_z)
     ):
-        return _travel(obstacles, shut, radius, x, z, dx, dz, 1)
+        return _travel_straight(obstacles, shut, radius, x, z, dx, dz)
     return end_x, end_z, bumped
 
 
@@ -85,10 +91,17 @@ def in_sight(
     obstacles: Obstacles, shut: Array, radius: float, x: float, z: float, to_x: float, to_z: float
 ) -> bool:
     """Whether the straight line between two points is clear of all solids."""
-    return not _travel(obstacles, shut, 0.01 * radius, x, z, to_x - x, to_z - z, 1)[2]
+    return not _travel_straight(obstacles, shut, 0.01 * radius, x, z, to_x - x, to_z - z)[2]
 
 
 @seldom
+def _travel_straight(
+    obstacles: Obstacles, shut: Array, radius: float, x: float, z: float, dx: float, dz: float
+) -> tuple[float, float, bool]:
+    return _travel(obstacles, shut, radius, x, z, dx, dz, 1)
+
+
+@inline
 def _travel(
     obstacles: Obstacles,
     shut: Array,
@@ -176,10 +189,7 @@ def find_walls(obstacles: Obstacles, rats: Record, shut: Array, count: int, stir
     for entry in range(stirred):
         i = rats.queue[queued] = rats.stirred[entry]
         cell = obstacles.cells[rats.cell[i]]
-        solid = obstacles.solids[cell.likeliest]
-        u, v = gap_to(solid, rats.x[i], rats.z[i])
-        rats.gap_x[i], rats.gap_z[i] = from_frame(solid, u, v)
-        rats.nearest_squared[i] = u * u + v * v
+        _note_nearest(obstacles.solids[cell.likeliest], rats, i)
         rats.second_squared[i] = np.float64(cell.beyond) * cell.beyond
         queued += (cell.gates & rats.shut_gates[i]) != 0
     for entry in range(queued):
@@ -193,12 +203,18 @@ def find_walls(obstacles: Obstacles, rats: Record, shut: Array, count: int, stir
             squared += 0.0 if shut[i, obstacles.solids[number].gate] == CLOSED else math.inf
             closest = number if squared < nearest else closest
             nearest, second = least(squared, nearest), least(second, most(squared, nearest))
-        solid = obstacles.solids[closest]
-        u, v = gap_to(solid, rats.x[i], rats.z[i])
-        rats.gap_x[i], rats.gap_z[i] = from_frame(solid, u, v)
-        rats.nearest_squared[i], rats.second_squared[i] = nearest, second
+        _note_nearest(obstacles.solids[closest], rats, i)
+        rats.second_squared[i] = second
     for i in range(count):
         distance = math.sqrt(rats.nearest_squared[i])
         scale = 1 / (distance + TINY)
         rats.wall_x[i], rats.wall_z[i] = rats.gap_x[i] * scale, rats.gap_z[i] * scale
         rats.wall_distance[i], rats.clear[i] = distance, math.sqrt(rats.second_squared[i])
+
+
+@inline
+def _note_nearest(solid: Record, rats: Record, i: int) -> None:
+    u, v = gap_to(solid, rats.x[i], rats.z[i])
+    rats.gap_x[i], rats.gap_z[i] = from_frame(solid, u, v)
+    rats.nearest_squared[i] = u * u + v * v
+    rats.face_left[i] = solid.half_length - abs(in_frame(solid, rats.x[i], rats.z[i])[0])

@@ -53,19 +53,37 @@ def _openness(solids: Array, air: Air, quad: Record, shut: Array, cell: int, oth
 
 @inline
 def spread(
-    air: Air, source: Record, sense: Record, on_beat: bool, gas: Array, openness: Array
+    air: Air, source: Record, sense: Record, count: int, on_beat: bool, gas: Array, openness: Array
 ) -> None:
     """Release one step's gas and, on a beat, let it diffuse and decay."""
     sense.released[0] += source.release * sense.active[0]
     if not on_beat:
         return
-    frame = sense.frame[0]
+    frame = np.int64(sense.frame[0])
     gas[frame, air.grid.columns + source.cell] += sense.released[0]
     for substep in range(source.substeps):
         keep = source.keep if substep == source.substeps - 1 else 1.0
         _diffuse(air.grid.columns, source, keep, openness, gas[frame], gas[frame ^ 1])
         frame ^= 1
-    sense.frame[0], sense.released[0] = frame, 0.0
+    sense.released[0] = 0.0
+    for i in range(count):
+        sense.frame[i] = frame
+
+
+@inline
+def recall(
+    history: Array, beat: int, sources: Array, rats: Record, senses: Array, count: int
+) -> None:
+    """Point each rat at the frames of a fixed history that its own step calls for."""
+    odours = 0
+    for number in range(len(senses)):
+        if sources[number].kind == ODOUR:
+            sense = senses[number]
+            for i in range(count):
+                sense.frame[i] = least((rats.step[i] + beat - 0.5) / beat, len(history) - 1.0)
+            for i in range(count):
+                sense.frame[i] = history[sense.frame[i]] + odours
+            odours += 1
 
 
 @seldom
@@ -139,11 +157,11 @@ def sense_odour(
     grid: Grid, source: Record, gas: Array, rats: Record, sense: Record, count: int
 ) -> None:
     """Interpolate between the visible cells. A hidden one stands in as their mean."""
-    north, south = gas[grid.columns :], gas[2 * grid.columns :]
+    row, one = np.uint32(grid.columns), np.uint32(1)
     for i in range(count):
-        west = rats.quad[i]
-        rats.gas_nw[i], rats.gas_ne[i] = north[west], north[west + 1]
-        rats.gas_sw[i], rats.gas_se[i] = south[west], south[west + 1]
+        frame, north, south = sense.frame[i], rats.quad[i] + row, rats.quad[i] + row + row
+        rats.gas_nw[i], rats.gas_ne[i] = gas[frame, north], gas[frame, north + one]
+        rats.gas_sw[i], rats.gas_se[i] = gas[frame, south], gas[frame, south + one]
     gain = source.gain
     for i in range(count):
         across, down, hidden = rats.quad_x[i], rats.quad_z[i], rats.hidden_corners[i]

@@ -13,6 +13,7 @@ from rodent.engine.kernels.rays import SEAM, before_mirror, bounce_along, fade, 
 from rodent.engine.kernels.world_layout import ALWAYS, NONE, Array, Grid, Record
 
 _BEHIND = 1e-6
+_ANY_GATE = 0xFFFFFFFF
 
 
 @inline
@@ -101,63 +102,75 @@ def split_mirrors(
     """Fill a table of (cells, bounces, blockers) likewise; return the two lists' lengths."""
     coarse_cells, coarse_bounces, coarse_blockers = coarse
     cells, bounces, blockers = fine
-    reach, per_radius = cell_reach(grid), 1 / source.radius
-    used = blocking = 0
+    reach, used, blocking = cell_reach(grid), 0, 0
     for number in range(len(cells)):
         parent, first = coarse_cells[_parent(grid, number)], used
         x, z = cell_centre(grid, number)
-        assured = 0.0
         for listing in range(parent.first, parent.last):
             old, new = coarse_bounces[listing], bounces[used]
             mirror = mirrors[old.mirror]
-            path = norm(mirror.image_x - x, mirror.image_z - z)
             new.mirror, new.first = old.mirror, blocking
-            if mirror.reflection * fade(path - reach, per_radius) > assured and _narrow_bounce(
+            if _strength(source, mirror, x, z, -reach) > 0 and _narrow_bounce(
                 grid, solids, source, mirror, x, z, old, coarse_blockers, new, blockers
             ):
                 used, blocking = used + 1, new.last
-                if not new.gates:
-                    assured = most(assured, mirror.reflection * fade(path + reach, per_radius))
+
+        # Drop what a mirror that nothing can block outshines everywhere in the cell.
+        best = _brightest(source, mirrors, bounces[first:used], x, z, _ANY_GATE)
         found, used = used, first
         for listing in range(first, found):
-            mirror = mirrors[bounces[listing].mirror]
-            path = norm(mirror.image_x - x, mirror.image_z - z)
-            if mirror.reflection * fade(path - reach, per_radius) >= assured:
+            other = bounces[listing].mirror
+            if other == best or not _outshines(grid, source, mirrors[best], mirrors[other], x, z):
                 bounces[used] = bounces[listing]
                 used += 1
-        cells[number].first, cells[number].last = first, used
-        _settle(cells[number], bounces, mirrors, x, z, reach, per_radius)
+
+        cell = cells[number]
+        cell.first, cell.last, cell.gates = first, used, 0
+        cell.usual = _brightest(source, mirrors, bounces[first:used], x, z, ALWAYS)
+        for listing in range(first, used):
+            bounce, usual = bounces[listing], mirrors[cell.usual]
+            other = mirrors[bounce.mirror]
+            cell.gates |= bounce.gates & ~ALWAYS
+            if not (other.gate or _outshines(grid, source, usual, other, x, z)):
+                cell.gates |= ALWAYS
     return used, blocking
 
 
 @inline
-def _settle(
-    cell: Record,
-    bounces: Array,
-    mirrors: Array,
-    x: float,
-    z: float,
-    reach: float,
-    per_radius: float,
-) -> None:
-    """Name the mirror that wins all over the cell while its doors are open, if one does."""
-    cell.usual, cell.gates, assured = 0, 0, 0.0
-    for listing in range(cell.first, cell.last):
-        bounce, mirror = bounces[listing], mirrors[bounces[listing].mirror]
-        cell.gates |= bounce.gates & ~ALWAYS
-        path = norm(mirror.image_x - x, mirror.image_z - z)
-        weakest = mirror.reflection * fade(path + reach, per_radius)
-        if not (mirror.gate or bounce.gates & ALWAYS) and weakest >= assured:
-            cell.usual, assured = bounce.mirror, weakest
-    for listing in range(cell.first, cell.last):
+def _strength(source: Record, mirror: Record, x: float, z: float, detour: float) -> float:
+    path = norm(mirror.image_x - x, mirror.image_z - z) + detour
+    return float(mirror.reflection * fade(path, 1 / source.radius))
+
+
+@inline
+def _brightest(
+    source: Record, mirrors: Array, bounces: Array, x: float, z: float, gates: int
+) -> int:
+    """The strongest fixed mirror of those that nothing with one of these gates can block."""
+    best, strongest = 0, 0.0
+    for listing in range(len(bounces)):
         mirror = mirrors[bounces[listing].mirror]
-        path = norm(mirror.image_x - x, mirror.image_z - z)
-        if (
-            not mirror.gate
-            and bounces[listing].mirror != cell.usual
-            and mirror.reflection * fade(path - reach, per_radius) >= assured
-        ):
-            cell.gates |= ALWAYS
+        strength = _strength(source, mirror, x, z, 0.0)
+        if strength > strongest and not (mirror.gate or bounces[listing].gates & gates):
+            best, strongest = bounces[listing].mirror, strength
+    return best
+
+
+@inline
+def _outshines(
+    grid: Grid, source: Record, mirror: Record, other: Record, x: float, z: float
+) -> bool:
+    """Whether a mirror is at least as strong as another all over the cell at (x, z)."""
+    reach = cell_reach(grid)
+    if _strength(source, mirror, x, z, reach) >= _strength(source, other, x, z, -reach):
+        return True
+    # One that reflects no less wins wherever its image is nearer, which is a half plane.
+    dx, dz = mirror.image_x - other.image_x, mirror.image_z - other.image_z
+    lead = (x - 0.5 * (mirror.image_x + other.image_x)) * dx + (
+        z - 0.5 * (mirror.image_z + other.image_z)
+    ) * dz
+    spread = 0.5 * (abs(dx) * grid.cell_width + abs(dz) * grid.cell_depth)
+    return bool(mirror.reflection >= other.reflection and lead >= spread)
 
 
 @inline

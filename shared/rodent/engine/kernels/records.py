@@ -8,12 +8,16 @@ from rodent.engine.kernels.world_layout import ODOUR, Array, Record
 
 
 @inline
-def tally_movement(rats: Record, visits: Array, count: int) -> None:
+def end_step(rats: Record, count: int) -> None:
     for i in range(count):
         moved = rats.moved[i] = norm(rats.x[i] - rats.last_x[i], rats.z[i] - rats.last_z[i])
         rats.last_x[i], rats.last_z[i] = rats.x[i], rats.z[i]
         rats.distance[i] += moved
         rats.step[i] += 1
+
+
+@inline
+def tally_regions(rats: Record, visits: Array, count: int) -> None:
     for i in range(count):
         visit = visits[i, rats.region[i]]
         visit.steps += 1

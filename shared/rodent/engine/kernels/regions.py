@@ -40,7 +40,10 @@ def locate(grid: Grid, floor: Floor, rats: Record, count: int, stirred: int) -> 
         region, surface, covered = int(cell.region), int(cell.surface), int(cell.covered)
         for listing in range(cell.first_zone, cell.first_zone + cell.zone_count):
             zone = floor.zones[floor.listed_zones[listing]]
-            if _holds(zone, floor.corners, x, z):
+            inside = (zone.left <= x) & (x <= zone.right) & (zone.top <= z) & (z <= zone.bottom)
+            if zone.radius > 0 or zone.last > zone.first:
+                inside = _holds(zone, floor.corners, x, z)
+            if inside:
                 region = region if zone.region == NONE else zone.region
                 surface = surface if zone.surface == NONE else zone.surface
                 covered = covered if zone.covered == NONE else zone.covered
@@ -53,11 +56,13 @@ def locate(grid: Grid, floor: Floor, rats: Record, count: int, stirred: int) -> 
 
 
 @inline
-def count_entries(floor: Floor, margin: float, rats: Record, visits: Array, count: int) -> None:
+def count_entries(
+    floor: Floor, margin: float, rats: Record, visits: Array, count: int, stepped: bool
+) -> None:
     """Count an entry for each rat in a region that it had left by more than the margin."""
     for i in range(count):
         region, before = rats.region[i], rats.counted_region[i]
-        if region == before and not rats.lingering[i]:
+        if (region == before and not rats.lingering[i]) or not (stepped or before == NONE):
             continue
         move = rats.moves[i] = rats.moves[i] + 1
         if before != NONE:
@@ -65,7 +70,7 @@ def count_entries(floor: Floor, margin: float, rats: Record, visits: Array, coun
         visit = visits[i, region]
         if visit.held < move - 1:
             visit.first_step = visit.first_step if visit.entries else rats.step[i]
-            visit.entries += 1
+            visit.entries, rats.entered_at[i] = visit.entries + 1, rats.step[i]
         visit.held = move
         rats.counted_region[i], rats.lingering[i] = region, 0
         cell = floor.cells[rats.cell[i]]

@@ -19,15 +19,17 @@ OPEN, CLOSED, CLOSING = 0, 1, 2
 
 RATS = record(
     # The body. `turn` and `speed` are the last action; `last` is where the step began.
+    # A `stale` rat must look around even if it has not moved.
     (_REAL, "x z heading_x heading_z turn speed last_x last_z moved distance"),
-    (_WHOLE, "step next_event next_event_step bumped"),
-    # Where a closing door has just put it.
+    (_WHOLE, "step next_event next_event_step bumped unsettled stale"),
+    # Where a closing door has just put it. Of `any_pushed`, only the first value is used.
     (_REAL, "pushed_x pushed_z"),
-    (_WHOLE, "pushed"),
+    (_WHOLE, "pushed any_pushed"),
     # Where it is. `wall` points at it from the nearest solid; all others are `clear` away.
+    # The long face that it stands beside goes on for at least `face_left` either way.
     (_INDEX, "cell region shut_gates"),
     (_REAL, "covered elevation gap_x gap_z nearest_squared second_squared"),
-    (_REAL, "wall_x wall_z wall_distance clear"),
+    (_REAL, "wall_x wall_z wall_distance clear face_left"),
     # Its square of the odour grid, where in it, and which corners it can see.
     (_INDEX, "quad"),
     (_WHOLE, "hidden_corners"),
@@ -40,7 +42,7 @@ RATS = record(
     (_REAL, "moving pace stride turn_left vigour swerve goal_x goal_z goal_is_passage patience"),
     (_WHOLE, "beats place goal"),
     # Region entries: the region last counted, and how many moves have been judged.
-    (_WHOLE, "counted_region moves lingering"),
+    (_WHOLE, "counted_region entered_at moves lingering"),
     # Scratch: `stirred` lists the rats that may have moved in this step.
     # A stage first gives them all the usual answer, and queues the few that need more.
     (_INDEX, "stirred queue"),
@@ -58,7 +60,7 @@ SENSE = record(
     (_REAL, "exposure_sum exposure_max"),
     (_WHOLE, "crossed steps_before_exposure steps_exposed steps_dominant"),
     (_REAL, "released"),  # odour let out since the last update; only the first value is used
-    (_WHOLE, "frame"),  # the row of `State.gas` that holds its odour
+    (_INDEX, "frame"),  # the row of `State.gas` that holds its odour
 )
 VISIT = record(("i8", "steps entries first_step held"), ("f8", "distance"))
 MEMORY = record(("f4", "way_home"), ("i4", "seen"))
@@ -69,6 +71,7 @@ class State(NamedTuple):
 
     size: int  # rats
     recorded: bool  # whether to keep up what only rows need
+    tallied: bool  # whether to keep up what only summaries, rows and the baseline need
     rats: Array  # one RATS
     traits: Array  # one TRAITS
     senses: Array  # (source) SENSE
@@ -77,6 +80,7 @@ class State(NamedTuple):
     memory: Array  # (rat, place) MEMORY
     gas: Array  # (frame, cell) concentration, with an empty row of cells before and after
     openness: Array  # (east and south, cell) of each link between odour cells, padded likewise
+    history: Array  # if `gas` is a fixed history, the first frame of each beat; else empty
 
 
 ROW = record(

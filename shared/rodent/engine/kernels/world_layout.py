@@ -64,8 +64,9 @@ class Obstacles(NamedTuple):
 
 
 ZONE = record(
-    ("f8", "x z radius"),  # of a circle; radius 0 for a polygon
-    ("u4", "first last"),  # a polygon's corners
+    ("f8", "x z radius"),  # of a circle
+    ("f8", "left right top bottom"),  # of a rectangle along the axes
+    ("u4", "first last"),  # a polygon's corners; none for a circle or such a rectangle
     ("i4", "region surface covered"),  # NONE where it leaves that to the floor around it
 )
 SURFACE = record(("f8", "low rise x z along_x along_z"))  # `along` is 1 over the ramp's length

@@ -7,7 +7,14 @@ import numpy as np
 
 from rodent.engine.kernels.cell_tables import place_spots, thread_doorways
 from rodent.engine.kernels.world_layout import SPAN, Air, Array, Grid, Rules
-from rodent.engine.tables.cells import cell_centres, gates_of, grid_over, pairs_within, spans
+from rodent.engine.tables.cells import (
+    cell_centres,
+    gates_of,
+    grid_over,
+    on_rim,
+    pairs_within,
+    spans,
+)
 from rodent.geometry import Plan
 from rodent.schemas import Odour
 
@@ -36,12 +43,7 @@ def build_air(plan: Plan, solids: Array) -> Air:
         max(round(CELLS_ALONG * side / max(width, depth)), 2) for side in (width, depth)
     )
     grid = grid_over(plan, columns, rows)
-    # Nothing lies beyond the grid's own edge, so walls along it need no testing.
-    on_edge = (solids["half_width"] == 0) & (
-        (solids["ux"] == 0) & np.isin(solids["x"], (0, width))
-        | (solids["uz"] == 0) & np.isin(solids["z"], (0, depth))
-    )
-    numbers = np.flatnonzero((solids["top"] > 0) & ~on_edge).astype(np.uint32)
+    numbers = np.flatnonzero((solids["top"] > 0) & ~on_rim(plan, solids)).astype(np.uint32)
     walls = solids[numbers]
     spots = np.empty((columns * rows, 2))
     place_spots(grid, walls, spots)

@@ -11,9 +11,8 @@ from rodent.errors import RodentError
 from rodent.geometry import Box, Plan
 from rodent.schemas import limits
 
-FEWEST_CELLS, MOST_CELLS = 64, 256
+FEWEST_CELLS, MOST_CELLS = 128, 256
 CELLS_A_RADIUS = 1.25
-CROWDED = 100
 
 
 def grid_over(plan: Plan, columns: int, rows: int) -> Grid:
@@ -24,7 +23,7 @@ def grid_over(plan: Plan, columns: int, rows: int) -> Grid:
 def floor_grid(plan: Plan, radius: float) -> Grid:
     """Return a square grid, a power of two across, fine enough to show where the body fits."""
     wanted = max(plan.arena.width, plan.arena.depth) * CELLS_A_RADIUS / radius
-    side = FEWEST_CELLS * (2 if len(plan.solids) > CROWDED else 1)
+    side = FEWEST_CELLS
     while side < min(wanted, MOST_CELLS):
         side *= 2
     return grid_over(plan, side, side)
@@ -54,6 +53,13 @@ def pack_boxes(boxes: Sequence[Box]) -> Array:
     for name, column in zip(SOLID.names or (), values.T, strict=False):
         packed[name] = column
     return packed
+
+
+def on_rim(plan: Plan, solids: Array) -> Array:
+    """Mark the outer walls along the arena's rectangle. No path within it can cross one."""
+    along_z = (solids["ux"] == 0) & np.isin(solids["x"], (0, plan.arena.width))
+    along_x = (solids["uz"] == 0) & np.isin(solids["z"], (0, plan.arena.depth))
+    return np.asarray((solids["half_width"] == 0) & (along_z | along_x))
 
 
 def distances_to(grid: Grid, boxes: Array, reach: float) -> Array:

@@ -27,7 +27,7 @@ from rodent.engine.kernels.world_layout import (
     Rules,
 )
 from rodent.engine.tables.air import odour_rates
-from rodent.engine.tables.cells import check_table_size, grid_over
+from rodent.engine.tables.cells import check_table_size, grid_over, on_rim
 from rodent.geometry import Plan
 from rodent.geometry.shapes import unit_vector
 from rodent.schemas import Light, Odour, Source
@@ -102,11 +102,18 @@ def _finer_grids(scene: Scene) -> Iterator[Grid]:
         yield grid_over(scene.plan, 2**halvings, 2**halvings)
 
 
-def _in_the_way(scene: Scene, source: Record) -> Array:
+def _tall_enough(scene: Scene, source: Record) -> Array:
     """Return the numbers of the solids that are tall enough to matter to a source."""
     tops = scene.obstacles.solids["top"]
     lowest = scene.rules.eye_height if source["kind"] == LIGHT else 0
     return np.flatnonzero((tops > 0) & (tops >= lowest)).astype(np.uint32)
+
+
+def _in_the_way(scene: Scene, source: Record) -> Array:
+    numbers, arena = _tall_enough(scene, source), scene.plan.arena
+    if 0 <= source["x"] <= arena.width and 0 <= source["z"] <= arena.depth:
+        return np.asarray(numbers[~on_rim(scene.plan, scene.obstacles.solids[numbers])])
+    return numbers
 
 
 def _shade_table(scene: Scene, source: Record) -> tuple[Array, Array]:
@@ -127,7 +134,7 @@ def _faces_toward(scene: Scene, source: Record) -> Array:
 
     The first is no face, and reflects nothing.
     """
-    numbers = _in_the_way(scene, source)
+    numbers = _tall_enough(scene, source)
     solids = scene.obstacles.solids[numbers]
     faces = np.zeros((4, len(solids)), MIRROR)
     ux, uz, long, wide = (solids[name] for name in ("ux", "uz", "half_length", "half_width"))

@@ -71,10 +71,12 @@ def _pack_zones(plan: Plan, painted: list[Zone]) -> tuple[Array, Array]:
     surfaces = {name: number for number, name in enumerate(plan.surfaces, start=1)}
     zones = np.zeros(len(painted), ZONE)
     corners: list[Point] = []
-    for packed, (number, region, _) in zip(zones, painted, strict=True):
+    for packed, (number, region, shape) in zip(zones, painted, strict=True):
         packed["region"], packed["first"] = number, len(corners)
         if region.circle:
             packed["x"], packed["z"], packed["radius"] = region.circle
+        elif region.rect and not region.rotation:
+            packed["left"], packed["top"], packed["right"], packed["bottom"] = shape.bounds
         else:
             corners += region_corners(region)
         packed["last"] = len(corners)
