@@ -31,4 +31,4 @@ docs: $(INSTALLED)  ## Write the generated parts of docs/ again
 
 pins: $(INSTALLED)  ## Pin the requirements again, after changing pyproject.toml
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
-		pyproject.toml --group dev --output-file infra/requirements-dev.txt
+		pyproject.toml --all-extras --group dev --output-file infra/requirements-dev.txt

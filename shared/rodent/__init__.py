@@ -11,7 +11,10 @@ Names are imported when first used, so that `import rodent` costs next to nothin
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from rodent.errors import InvalidExperiment, RodentError, RodentWarning
+import wrapt
+
+from rodent.errors import InvalidExperiment, RodentError, RodentWarning, needs
+from rodent.registration import register_presets
 
 if TYPE_CHECKING:
     from rodent.analysis.comparison import compare
@@ -21,22 +24,31 @@ if TYPE_CHECKING:
     from rodent.api.loading import repair, templates, validate
     from rodent.api.simulation import Simulation
     from rodent.engine import ENGINE_VERSION
+    from rodent.training.export import export_onnx
+    from rodent.training.interface import OBSERVATION_NAMES
+    from rodent.training.log import open_log
+    from rodent.training.sb3 import StableBaselinesEnv
 
 _HOMES = {
     "Batch": "api.batch",
     "ENGINE_VERSION": "engine",
     "Experiment": "api.experiment",
+    "OBSERVATION_NAMES": "training.interface",
     "Run": "analysis.run",
     "Simulation": "api.simulation",
+    "StableBaselinesEnv": "training.sb3",
     "compare": "analysis.comparison",
     "experiment": "api.experiment",
+    "export_onnx": "training.export",
     "load_run": "analysis.run",
+    "open_log": "training.log",
     "repair": "api.loading",
     "templates": "api.loading",
     "validate": "api.loading",
 }
 __all__ = [
     "ENGINE_VERSION",
+    "OBSERVATION_NAMES",
     "Batch",
     "Experiment",
     "InvalidExperiment",
@@ -44,20 +56,26 @@ __all__ = [
     "RodentWarning",
     "Run",
     "Simulation",
+    "StableBaselinesEnv",
     "compare",
     "experiment",
+    "export_onnx",
     "load_run",
+    "open_log",
     "repair",
     "templates",
     "validate",
 ]
 __version__ = "0.1.0"
 
+wrapt.register_post_import_hook(register_presets, "gymnasium")
+
 
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'rodent' has no attribute '{name}'")
-    globals()[name] = getattr(importlib.import_module(f"rodent.{_HOMES[name]}"), name)
+    with needs("rodent-lab[train]"):
+        globals()[name] = getattr(importlib.import_module(f"rodent.{_HOMES[name]}"), name)
     return globals()[name]
 
 

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import difflib
 import reprlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -46,6 +47,17 @@ class InvalidExperiment(RodentError):
 
 class RodentWarning(UserWarning):
     """Something that can be run, but is probably not what was meant."""
+
+
+@contextmanager
+def needs(requirement: str) -> Iterator[None]:
+    """Turn a failed import of an optional package into the command that installs it."""
+    try:
+        yield
+    except ModuleNotFoundError as missing:
+        raise RodentError(
+            f'This needs {missing.name}. Install it: pip install "{requirement}"'
+        ) from None
 
 
 def nearest_name(name: str, known: Iterable[str], likeness: float = 0.6) -> str | None:

@@ -11,10 +11,18 @@ SOURCE_COLUMNS = "active exposure distance direction falloff direct reflected wa
 
 def test_the_table_has_the_start_and_a_row_a_step(exp):
     table = exp.run(30).to_dataframe()
-    assert (
-        list(table.columns[:10])
-        == ["step", "time", "x", "z", "elevation", "heading", "region", "moved", "turn", "speed"]
-    )
+    assert list(table.columns[:10]) == [
+        "step",
+        "time",
+        "x",
+        "z",
+        "elevation",
+        "heading",
+        "region",
+        "moved",
+        "turn",
+        "speed",
+    ]
     for name in (*SOURCE_COLUMNS.split(), "line_of_sight", "contribution"):
         assert {f"lamp.{name}", f"tone.{name}", f"food.{name}"} < set(table.columns)
     assert table["step"].tolist() == list(range(31))

@@ -134,6 +134,11 @@ def finish(ax: Axes, path: PathLike | None) -> Figure:
             loc="upper center", ncols=6, frameon=False, fontsize=8, handletextpad=0.1,
             bbox_to_anchor=(0.5, 0), borderaxespad=4,
         )  # fmt: skip
+    return save(ax, path)
+
+
+def save(ax: Axes, path: PathLike | None) -> Figure:
+    """Return the figure of some axes, having saved it if a file is named."""
     figure = ax.get_figure(root=True)
     assert figure is not None
     if path is not None:

@@ -31,10 +31,13 @@ def summarise(simulation: Simulation) -> Summary:
 
 
 def provenance_of(
-    document: Document, steps: int, interventions: Sequence[Intervention]
+    document: Document,
+    steps: int,
+    interventions: Sequence[Intervention],
+    controller: dict[str, Any] | None,
 ) -> dict[str, Any]:
-    """Return a baseline run's provenance, but for its seed."""
-    written, controller = document.to_dict(), document.controller
+    """Return a run's provenance, but for its seed. With no controller, the baseline ran."""
+    written, baseline = document.to_dict(), document.controller
     changes: dict[str, list[dict[str, Any]]] = {}
     for made in interventions:
         written_change = made.change.model_dump(mode="json", exclude_unset=True)
@@ -44,10 +47,11 @@ def provenance_of(
         "engine_version": ENGINE_VERSION,
         "library_version": __version__,
         "steps": steps,
-        "controller": {
+        "controller": controller
+        or {
             "type": "baseline",
-            "profile": controller.profile,
-            "parameters": controller.resolved_parameters(),
+            "profile": baseline.profile,
+            "parameters": baseline.resolved_parameters(),
         },
         "changes": changes,
         "document_sha256": document_sha256(written),
@@ -55,12 +59,12 @@ def provenance_of(
     }
 
 
-def run_of(simulation: Simulation, driven: bool = False) -> Run:
-    """Return a one-rat simulation so far. `driven` says that actions came from outside."""
-    provenance = provenance_of(simulation.document, simulation.steps_done, simulation.interventions)
+def run_of(simulation: Simulation, controller: dict[str, Any] | None = None) -> Run:
+    """Return a one-rat simulation so far. `controller` describes one other than the baseline."""
+    provenance = provenance_of(
+        simulation.document, simulation.steps_done, simulation.interventions, controller
+    )
     provenance["seed"] = int(simulation.state.rats["seed"][0, 0])
-    if driven:
-        provenance["controller"] = {"type": "actions"}
     columns = _columns(simulation, simulation.rows) if simulation.rows else None
     return Run(provenance, summarise(simulation), list_events(simulation), columns)
 

@@ -82,6 +82,14 @@ class Run:
 
         return plot_heatmap(self.document, self._track(), self.title, path, ax)
 
+    def animate(self, path: PathLike) -> Path:
+        """Write a GIF of the rat and the doors, sped up if need be to last ten seconds."""
+        from rodent.analysis.frames import write_animation
+
+        headings = np.asarray(self._recorded()["heading"])
+        write_animation(self.document, self._track(), headings, self.events, path)
+        return Path(path)
+
     def export(self, path: PathLike) -> Path:
         """Write it as .parquet, .json or .csv. A CSV's provenance goes into a file beside it."""
         return run_files.write_run(path, self.provenance, self._summary, self.events, self._columns)

@@ -6,49 +6,36 @@ import itertools
 import json
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pydantic_core
-from pydantic import Field
 
 from rodent.analysis import tables
-from rodent.analysis.recording import provenance_of, run_of
+from rodent.analysis.recording import provenance_of
 from rodent.analysis.run import Run
 from rodent.analysis.summary import flatten_summary, summary_arrays
-from rodent.api.running import start_one
-from rodent.engine import Totals, simulate_batch
-from rodent.engine.interventions import read_changes
+from rodent.api.running import Recipe
+from rodent.engine import Totals
 from rodent.engine.simulation import Progress
 from rodent.errors import RodentError, shorten
 from rodent.files import TABLE_SUFFIXES, PathLike, check_destination, replacing
-from rodent.geometry import plan_of
 from rodent.schemas import Document, limits
-from rodent.schemas.base import WHOLE, Seed, checked
-from rodent.schemas.records import Intervention
+from rodent.schemas.base import Seed, Workers, checked
 
 if TYPE_CHECKING:
     import pandas as pd
-
-Workers = Annotated[int, Field(strict=True, ge=1, le=1024), WHOLE]
 
 
 class Batch:
     """A summary for each seed. Any of its runs can be made again in full."""
 
-    def __init__(
-        self,
-        document: Document,
-        seeds: list[int],
-        steps: int,
-        interventions: list[Intervention],
-        totals: Totals,
-    ) -> None:
-        self._document, self._interventions = document, interventions
-        self.seeds, self.steps = seeds, steps
+    def __init__(self, recipe: Recipe, seeds: list[int], totals: Totals) -> None:
+        self._recipe, self._document = recipe, recipe.document
+        self.seeds, self.steps = seeds, recipe.steps
         self.columns: tables.Columns = {
             "seed": np.array(seeds, np.int64),
-            **flatten_summary(summary_arrays(document, totals)),
+            **flatten_summary(summary_arrays(recipe.document, totals)),
             "simulated": np.broadcast_to(True, len(seeds)),
         }
 
@@ -63,7 +50,9 @@ class Batch:
     @property
     def provenance(self) -> dict[str, object]:
         """What all its runs share."""
-        return provenance_of(self._document, self.steps, self._interventions)
+        recipe = self._recipe
+        shared = provenance_of(recipe.document, self.steps, recipe.interventions, recipe.controller)
+        return shared | {"start": "random" if recipe.random_start else "experiment"}
 
     def to_dataframe(self) -> pd.DataFrame:
         """Return a row a run. What never happened is NaN."""
@@ -73,9 +62,7 @@ class Batch:
         """Return one seed's run, fully recorded."""
         if checked(Seed, seed, "seed") not in self.seeds:
             raise RodentError(f"Seed {seed} is not in this batch, which has {shorten(self.seeds)}.")
-        simulation = start_one(self._document, seed, record=True)
-        simulation.run_to(self.steps, self._interventions)
-        return run_of(simulation)
+        return self._recipe.run(int(seed), record=True)
 
     def export(self, path: PathLike) -> Path:
         """Write the table as .csv, or with its provenance as .parquet or .json."""
@@ -93,18 +80,12 @@ class Batch:
 
 
 def run_batch(
-    document: Document,
-    seeds: Iterable[int],
-    steps: int,
-    changes: object,
-    workers: int | None,
-    progress: Progress | None,
+    recipe: Recipe, seeds: Iterable[int], workers: int | None, progress: Progress | None
 ) -> Batch:
-    chosen = _read_seeds(document, seeds)
-    interventions = read_changes(document, plan_of(document.arena), changes, steps)
-    workers = None if workers is None else checked(Workers, workers, "workers")
-    totals = simulate_batch(document, chosen, steps, interventions, workers, progress)
-    return Batch(document, chosen, steps, interventions, totals)
+    chosen = _read_seeds(recipe.document, seeds)
+    return Batch(
+        recipe, chosen, recipe.totals(chosen, checked(Workers | None, workers, "workers"), progress)
+    )
 
 
 def _read_seeds(document: Document, seeds: object) -> list[int]:

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from rodent.api.batch import Batch
     from rodent.api.simulation import Simulation
     from rodent.engine.simulation import Progress
+    from rodent.training.task import StepFunction
 
 Changes = Mapping[int, object]
 
@@ -138,14 +139,21 @@ class Experiment:
         seed: int | None = None,
         changes: Changes | None = None,
         summary_only: bool = False,
+        start: object = "experiment",
+        model: object = None,
+        episode_length: int | None = None,
         progress: Progress | None = None,
     ) -> Run:
-        """Run it once. `changes` maps a step to what is changed once that many are done."""
-        from rodent.api.running import run_once
+        """Run it once. `changes` maps a step to what is changed once that many are done.
 
-        document, length = self._runnable(steps)
+        A `model` replaces the baseline: an ONNX file, a function or a torch module.
+        """
+        from rodent.api.running import Recipe
+
+        document, length = self._runnable(steps, seed)
+        recipe = Recipe.of(document, length, changes, start, model, episode_length)
         record = not checked(Flag, summary_only, "summary_only")
-        return run_once(document, seed, length, changes, record, progress)
+        return recipe.run(document.simulation.seed, record, progress)
 
     def run_batch(
         self,
@@ -154,19 +162,56 @@ class Experiment:
         *,
         changes: Changes | None = None,
         workers: int | None = None,
+        start: object = "experiment",
+        model: object = None,
+        episode_length: int | None = None,
         progress: Progress | None = None,
     ) -> Batch:
         """Run it once for each seed, keeping summaries, on all cores unless `workers` is given."""
         from rodent.api.batch import run_batch
+        from rodent.api.running import Recipe
 
-        document, length = self._runnable(steps)
-        return run_batch(document, seeds, length, changes, workers, progress)
+        recipe = Recipe.of(*self._runnable(steps), changes, start, model, episode_length)
+        return run_batch(recipe, seeds, workers, progress)
 
     def start(self, *, seed: int | None = None, record: bool = True) -> Simulation:
         """Return a simulation at step 0, to be stepped, changed and copied."""
         from rodent.api.simulation import Simulation
 
-        return Simulation(self._runnable()[0], seed, checked(Flag, record, "record"))
+        return Simulation(self._runnable(None, seed)[0], checked(Flag, record, "record"))
+
+    def training_env(
+        self,
+        *,
+        max_steps: int | None = None,
+        actions: str = "continuous",
+        start: object = "experiment",
+        reward: StepFunction | None = None,
+        done: StepFunction | None = None,
+        extra_obs: StepFunction | None = None,
+        seed: int | None = None,
+        log: PathLike | None = None,
+        render_mode: str | None = None,
+        copies: int | None = None,
+        workers: int | None = None,
+    ) -> Any:
+        """Return a Gymnasium environment or, given `copies`, a vector environment.
+
+        `start` is "experiment", "random", (x, z) or (x, z, heading). `reward`, `done` and `extra_obs`
+        are functions of the step. `log` is a folder in which every episode is kept.
+        """
+        from rodent.api.training import make_environment
+
+        return make_environment(
+            *self._runnable(checked(Steps | None, max_steps, "max_steps"), seed),
+            actions=actions,
+            start=start,
+            functions={"reward": reward, "done": done, "extra_obs": extra_obs},
+            log=log,
+            render_mode=render_mode,
+            copies=copies,
+            workers=workers,
+        )
 
     def sense(self, points: ArrayLike, *, after_steps: int = 0) -> dict[str, Array]:
         """Return each source's exposure at the [x, z] points, once `after_steps` are done."""
@@ -192,17 +237,19 @@ class Experiment:
     def _after(self, steps: int) -> Simulation:
         from rodent.api.simulation import Simulation
 
-        return Simulation(self._checked(), None, False).step(checked(Step, steps, "after_steps"))
+        return Simulation(self._checked(), False).step(checked(Step, steps, "after_steps"))
 
     def _checked(self) -> Document:
         """Return a copy that nothing can edit, or raise the document's errors."""
         sound = check_document(self.document).document()
         return sound.model_copy(update={"simulation": self.document.simulation.model_copy()})
 
-    def _runnable(self, steps: int | None = None) -> tuple[Document, int]:
+    def _runnable(self, steps: int | None, seed: int | None = None) -> tuple[Document, int]:
         """Return the checked document and the run's length, having shown any warnings."""
         document, planned = self._checked(), self.document.simulation.steps
         length = planned if steps is None else int(checked(Steps, steps, "steps"))
+        if seed is not None:
+            document.simulation.seed = seed
         found = check_document(self.document).report.warnings
         if found and length > planned:  # events after the planned end may now be in time
             longer = document.simulation.model_copy(update={"steps": length})

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from rodent import engine
 from rodent.analysis.recording import run_of, summarise
 from rodent.analysis.run import Run
 from rodent.analysis.tables import Array
-from rodent.api.running import start_one
 from rodent.engine.kernels.state_layout import OPEN
 from rodent.engine.tables.cells import cell_centres, grid_over
 from rodent.engine.tables.floor import region_ids
@@ -34,8 +34,8 @@ MAP_PIXELS = 300
 class Simulation:
     """Made by `Experiment.start`. However it is stepped, it gives the bits of `Experiment.run`."""
 
-    def __init__(self, document: Document, seed: int | None, record: bool) -> None:
-        self._engine = start_one(document, seed, record)
+    def __init__(self, document: Document, record: bool) -> None:
+        self._engine = engine.Simulation(document, [document.simulation.seed], record)
         self._driven = False
 
     def __repr__(self) -> str:
@@ -104,7 +104,7 @@ class Simulation:
 
     def to_run(self) -> Run:
         """Return the run so far. The simulation can go on."""
-        return run_of(self._engine, self._driven)
+        return run_of(self._engine, {"type": "actions"} if self._driven else None)
 
     def sense(self, points: ArrayLike) -> dict[str, Array]:
         """Return each source's exposure, now, at the [x, z] points."""
@@ -123,19 +123,19 @@ class Simulation:
         """Draw the present exposure to a type of stimulus, summed, or to one source."""
         from rodent.analysis.plots import plot_field
 
-        engine, sources = self._engine, self._engine.document.stimuli
+        running, sources = self._engine, self._engine.document.stimuli
         is_type = stimulus in STIMULUS_TYPES
         chosen = [stimulus == (source.type if is_type else source.id) for source in sources]
         if not is_type and not any(chosen):
             raise UnknownName("stimulus", stimulus, [*STIMULUS_TYPES, *(s.id for s in sources)])
-        sides = engine.document.arena.width, engine.document.arena.depth
+        sides = running.document.arena.width, running.document.arena.depth
         grid = grid_over(
-            engine.world.plan, *(math.ceil(MAP_PIXELS * s / max(sides)) for s in sides)
+            running.world.plan, *(math.ceil(MAP_PIXELS * s / max(sides)) for s in sides)
         )
-        exposures = engine.exposures_at(np.column_stack(cell_centres(grid)))
+        exposures = running.exposures_at(np.column_stack(cell_centres(grid)))
         field = exposures[np.array(chosen, bool)].sum(axis=0).clip(max=1).reshape(grid.rows, -1)
 
-        now = engine.document.model_copy(update={"stimuli": engine.sources})
+        now = running.document.model_copy(update={"stimuli": running.sources})
         kind = stimulus if is_type else sources[chosen.index(True)].type
         title = (
             f"{now.name}: {stimulus} after {self.steps_done * now.simulation.dt:g} s (simulated)"

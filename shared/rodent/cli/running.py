@@ -12,6 +12,8 @@ from rodent.files import PICTURE_SUFFIXES, TABLE_SUFFIXES, as_path, check_destin
 
 Source = Annotated[str, typer.Argument(metavar="PRESET|FILE", help="The experiment.")]
 Steps = Annotated[int | None, typer.Option(min=1, help="Instead of the document's.")]
+Model = Annotated[Path | None, typer.Option(help="An ONNX model, in place of the baseline.")]
+Start = Annotated[str, typer.Option(help="experiment, or random: anywhere within reach.")]
 Out = Annotated[Path | None, typer.Option(help="Write the rows: .csv, .json or .parquet.")]
 
 
@@ -19,6 +21,8 @@ def run(
     source: Source,
     steps: Steps = None,
     seed: Annotated[int | None, typer.Option(min=0, help="Instead of the document's.")] = None,
+    model: Model = None,
+    start: Start = "experiment",
     out: Out = None,
     plot: Annotated[Path | None, typer.Option(help="Draw the path: .png, .svg or .pdf.")] = None,
     heatmap: Annotated[Path | None, typer.Option(help="Draw where the time went.")] = None,
@@ -28,7 +32,13 @@ def run(
     _check_outputs(source, out, plot, heatmap)
     experiment = rodent.experiment(source, seed=seed)
     with progress_bar("Running", steps or experiment.simulation.steps) as progress:
-        result = experiment.run(steps, summary_only=not (out or plot or heatmap), progress=progress)
+        result = experiment.run(
+            steps,
+            summary_only=not (out or plot or heatmap),
+            start=start,
+            model=model,
+            progress=progress,
+        )
     for path, write in ((out, result.export), (plot, result.plot), (heatmap, result.heatmap)):
         if path:
             write(path)
@@ -47,6 +57,8 @@ def batch(
     workers: Annotated[
         int | None, typer.Option(min=1, help="Threads; all cores by default.")
     ] = None,
+    model: Model = None,
+    start: Start = "experiment",
     out: Out = None,
 ) -> None:
     """Run an experiment with many seeds, and print how they spread."""
@@ -55,7 +67,12 @@ def batch(
     total = min(runs * (steps or experiment.simulation.steps), 2**62)
     with progress_bar(f"{runs:,} runs", total) as progress:
         result = experiment.run_batch(
-            range(seed, seed + runs), steps, workers=workers, progress=progress
+            range(seed, seed + runs),
+            steps,
+            workers=workers,
+            start=start,
+            model=model,
+            progress=progress,
         )
     if out:
         result.export(out)

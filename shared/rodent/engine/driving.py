@@ -1,0 +1,148 @@
+"""Rats that something outside steers, step by step, from what they observe."""
+
+import itertools
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+import numpy as np
+
+from rodent.engine.kernels.bound import bind
+from rodent.engine.kernels.episode_layout import (
+    EPISODE,
+    FACTS,
+    OBSERVATIONS,
+    VIEW,
+    Episodes,
+    Rig,
+    Starts,
+)
+from rodent.engine.kernels.episodes import drive
+from rodent.engine.kernels.state_layout import BLOCK, Rows, State
+from rodent.engine.kernels.world_layout import Array, World
+from rodent.engine.odour_history import odour_history
+from rodent.engine.recorder import NO_ROWS
+from rodent.engine.simulation import Progress, Simulation
+from rodent.engine.starts import fixed_start
+from rodent.engine.state import aligned, blank_state
+from rodent.engine.world import world_of
+from rodent.errors import RodentError
+from rodent.schemas import Document
+from rodent.schemas.records import Intervention
+
+Stepper = Callable[[int, Array], bool]
+"""Takes 0 or 1 steps, and fills a flat, contiguous float32 array. False if an action is NaN."""
+
+_STEPS_A_REPORT = 10_000
+
+
+class Controller(Protocol):
+    """Whatever chooses a rat's actions in place of the baseline."""
+
+    def connect(self, observation: Array, action: Array) -> Callable[[], object]:
+        """Return a function that reads the (1, 31) float32 array, and fills the (1, 2) one."""
+
+
+def _episodes(
+    document: Document,
+    world: World,
+    count: int,
+    length: int,
+    starts: Starts,
+    facts: bool,
+    digests: bool,
+) -> Episodes:
+    return Episodes(
+        starts=starts,
+        fresh=blank_state(document, world, 1),
+        length=length,
+        actions=np.zeros((count, 2), np.float32),
+        restart=np.zeros(count, bool),
+        current=np.zeros(count, EPISODE),
+        facts=np.zeros((len(FACTS), count * facts)),
+        digests=digests,
+    )
+
+
+def _stepper(
+    document: Document, world: World, state: State, rows: Rows, episodes: Episodes, blocks: range
+) -> Stepper:
+    sides, view = blank_state(document, world, BLOCK), aligned(1, VIEW)
+    rig = Rig(world, state, rows, episodes, blocks.start, blocks.stop, sides, view)
+    return bind(drive, rig, 1, np.empty(0, np.float32))
+
+
+class Copies:
+    """Rats in their own episodes, as training environments need them.
+
+    Set `episodes.actions` and `episodes.restart`, then call each of `steppers`, on any threads.
+    """
+
+    def __init__(
+        self,
+        document: Document,
+        count: int,
+        length: int,
+        starts: Starts,
+        *,
+        in_step: bool,
+        facts: bool,
+        digests: bool,
+        shares: int = 1,
+    ) -> None:
+        """`in_step` promises a lone rat that restarts only without a step; it needs no history."""
+        world = world_of(document).arrays
+        state = blank_state(document, world, count)
+        if in_step:
+            Simulation(document, [0]).make_room(length)
+        else:
+            gas, history = odour_history(document, length)
+            state = state._replace(gas=gas, history=history)
+        self.state = state
+        self.episodes = _episodes(document, world, count, length, starts, facts, digests)
+        shares = min(shares, len(state.rats))
+        bounds = [len(state.rats) * share // shares for share in range(shares + 1)]
+        self.steppers = [
+            _stepper(document, world, state, NO_ROWS, self.episodes, range(first, last))
+            for first, last in itertools.pairwise(bounds)
+        ]
+
+
+def run_controlled(
+    simulation: Simulation,
+    controller: Controller,
+    episode_length: int,
+    steps: int,
+    interventions: Sequence[Intervention] = (),
+    progress: Progress | None = None,
+) -> None:
+    """Run a new one-rat simulation for `steps`, by a controller's actions.
+
+    It acts on what it observed before the changes due at that step, as in a training environment.
+    """
+    document = simulation.document
+    simulation.make_room(steps)
+    episodes = _episodes(
+        document, simulation.arrays, 1, episode_length, fixed_start(document), False, False
+    )
+    observation = np.zeros(OBSERVATIONS, np.float32)
+    decide = controller.connect(observation[None], episodes.actions)
+    world, rows = None, simulation.room(0, steps + 1)
+    for made in (*interventions, None):
+        if world is not simulation.arrays:  # at first, and once a source has moved
+            world = simulation.arrays
+            step = _stepper(document, world, simulation.state, rows, episodes, range(1))
+            if not simulation.interventions:
+                step(0, observation)
+        while count := min((made.step if made else steps) - simulation.steps_done, _STEPS_A_REPORT):
+            for taken in range(count):
+                decide()
+                if not step(1, observation):
+                    raise RodentError(
+                        f"The model's action for step {simulation.steps_done + taken + 1} is NaN. "
+                        "Check its weights, and any division or logarithm in it."
+                    )
+            simulation.steps_done += count
+            if progress:
+                progress(count)
+        if made:
+            simulation.intervene(made.change)

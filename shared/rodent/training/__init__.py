@@ -1,0 +1,1 @@
+"""Gymnasium environments, episode logs, and models as controllers."""
