@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 import rodent
@@ -45,3 +46,30 @@ def test_a_driven_run_is_made_again_from_its_recorded_actions(exp):
     assert actions[-1].tolist() == [-1, 1]
     assert run.provenance["controller"] == {"type": "actions"}
     assert exp.start().step(40, action=actions).to_run().digest() == run.digest()
+
+
+def test_moved_sources_give_the_fields_of_sources_that_stood_there():
+    exp = rodent.experiment("four_room_arena")
+    exp.stimuli.add(id="torch", type="light", position=[20, 20], radius=150, intensity=400)
+    exp.stimuli.add(id="candle", type="light", position=[90, 90], radius=150, intensity=100)
+    points = np.random.default_rng(1).uniform(0, 120, (2000, 2))
+    untouched, simulation = exp.start(), exp.start()
+    before = untouched.sense(points)
+    for source, position in (("lamp", [30, 80]), ("torch", [70, 40]), ("lamp", [15, 50])):
+        simulation.change(stimuli={source: {"position": position}})
+        exp.stimuli[source].position = position
+        np.testing.assert_equal(simulation.sense(points), exp.sense(points))
+    untouched.change(stimuli={"candle": {"position": [90, 90]}})
+    np.testing.assert_equal(untouched.sense(points), before)
+
+
+def test_a_move_off_the_floor_is_pointed_out_once_at_the_users_line(exp):
+    change = {"stimuli": {"lamp": {"position": [130, 50]}}}
+    for move in (
+        lambda: exp.run(10, changes={5: change}),
+        lambda: exp.run_batch(range(300), 10, changes={5: change}),
+        lambda: exp.start().step(5).change(**change),
+    ):
+        with pytest.warns(rodent.RodentWarning, match="step 5 .* 'lamp' 30 cm outside") as told:
+            move()
+        assert [warning.filename for warning in told] == [__file__]

@@ -13,6 +13,7 @@ from rodent import engine
 from rodent.analysis.recording import run_of, summarise
 from rodent.analysis.run import Run
 from rodent.analysis.tables import Array
+from rodent.engine.interventions import warn_of_moves_off_floor
 from rodent.engine.kernels.state_layout import OPEN
 from rodent.engine.tables.cells import cell_centres, grid_over
 from rodent.engine.tables.floor import region_ids
@@ -56,6 +57,7 @@ class Simulation:
     def change(self, **change: Any) -> Self:
         """Change `doors`, `stimuli` or the `controller` before the next step."""
         self._engine.intervene(change)
+        warn_of_moves_off_floor(self._engine.world.plan, self._engine.interventions[-1:], 3)
         return self
 
     def copy(self) -> Self:

@@ -51,8 +51,23 @@ def read_changes(document: Document, plan: Plan, changes: object, steps: int) ->
                 raise RodentError(f"changes is over the limit of {limits.EVENTS:,}; make fewer.")
     if late := [made.step for made in found if made.step > steps]:
         message = f"The change at step {min(late)} never happens: the run ends at step {steps}."
-        warnings.warn(message, RodentWarning, stacklevel=3)
-    return sorted((made for made in found if made.step <= steps), key=lambda made: made.step)
+        warnings.warn(message, RodentWarning, stacklevel=4)
+    due = sorted((made for made in found if made.step <= steps), key=lambda made: made.step)
+    warn_of_moves_off_floor(plan, due, stacklevel=5)
+    return due
+
+
+def warn_of_moves_off_floor(plan: Plan, interventions: list[Intervention], stacklevel: int) -> None:
+    """Point out the first move that puts a source where a document would be warned of it."""
+    for made in interventions:
+        for source, to in made.change.stimuli.items():
+            if to.position and (distance := plan.distance_off_floor(to.position)):
+                message = (
+                    f"The change at step {made.step} puts source '{source}' {distance:.4g} cm "
+                    "outside the floor, so little or none of it may reach the rat. Move it in."
+                )
+                warnings.warn(message, RodentWarning, stacklevel=stacklevel)
+                return
 
 
 def switches(document: Document, plan: Plan, change: Change) -> Array:

@@ -9,12 +9,12 @@ import numpy as np
 from rodent.engine.interventions import read_change, switches
 from rodent.engine.kernels.state_layout import BLOCK, Rows
 from rodent.engine.kernels.stepping import advance
-from rodent.engine.kernels.world_layout import EVENT, Array
+from rodent.engine.kernels.world_layout import EVENT, Array, Fields
 from rodent.engine.recorder import NO_ROWS, Recorder
 from rodent.engine.state import blank_state, copy_state, set_controller, start_state
 from rodent.engine.world import world_of
 from rodent.errors import RodentError
-from rodent.schemas import Document, limits
+from rodent.schemas import Document, Point, limits
 from rodent.schemas.records import Intervention
 
 Progress = Callable[[int], object]
@@ -50,6 +50,7 @@ class Simulation:
         self.controller = document.controller
         self.sources = document.stimuli
         """The sources, where they now stand."""
+        self._fields: list[Fields] = []  # of each source, once any has been moved
         self.interventions: list[Intervention] = []
         self._recorder = Recorder(len(document.stimuli)) if record else None
         if self._recorder:
@@ -110,11 +111,7 @@ class Simulation:
         document, plan = self.document, self.world.plan
         made = read_change(document, plan, change)
         if moves := {name: to.position for name, to in made.stimuli.items() if to.position}:
-            moved = [
-                source.model_copy(update={"position": moves.get(source.id, source.position)})
-                for source in self.sources
-            ]
-            self.arrays, self.sources = self.world.with_sources(moved), moved
+            self._move_sources(moves)
         if made.controller:
             given = {
                 name: getattr(made.controller, name) for name in made.controller.model_fields_set
@@ -150,6 +147,14 @@ class Simulation:
     def room(self, first: int, last: int) -> Rows:
         """Return where these rows go, once there is room for them."""
         return self._recorder.rows(first, last) if self._recorder else NO_ROWS
+
+    def _move_sources(self, moves: dict[str, Point]) -> None:
+        sources, fields = list(self.sources), list(self._fields or self.world.fields_apart)
+        for number, source in enumerate(self.sources):
+            if source.id in moves:
+                sources[number] = source.model_copy(update={"position": moves[source.id]})
+                fields[number] = self.world.fields_of(sources[number])
+        self.arrays, self.sources, self._fields = self.world.with_fields(fields), sources, fields
 
     def _look_around(self, events: Array = _NO_EVENTS, rows: Rows = NO_ROWS) -> None:
         advance(self.arrays, self.state, 0, _BASELINE, events, rows, True)

@@ -7,10 +7,18 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rodent.engine.kernels.world_layout import EVENT, SET_DOOR, SET_SOURCE, Array, Rules, World
+from rodent.engine.kernels.world_layout import (
+    EVENT,
+    SET_DOOR,
+    SET_SOURCE,
+    Array,
+    Fields,
+    Rules,
+    World,
+)
 from rodent.engine.tables.air import build_air
 from rodent.engine.tables.cells import floor_grid
-from rodent.engine.tables.fields import Scene, build_fields
+from rodent.engine.tables.fields import Scene, join_fields, source_fields
 from rodent.engine.tables.floor import build_floor
 from rodent.engine.tables.obstacles import build_obstacles, door_gates, pack_solids
 from rodent.engine.tables.places import build_places
@@ -51,20 +59,29 @@ class CompiledWorld:
         air = build_air(plan, solids)
         reflections = np.array([materials[s.material].light_reflection for s in plan.solids])
         self._scene = Scene(plan, rules, obstacles, air, reflections)
+        self._stimuli = document.stimuli
         self.arrays = World(
             rules=rules,
             obstacles=obstacles,
             floor=build_floor(grid, plan, settings.entry_margin),
             places=build_places(grid, plan, solids, rat.radius),
             air=air,
-            fields=build_fields(self._scene, document.stimuli),
+            fields=join_fields(self._scene, map(self.fields_of, document.stimuli)),
             schedule=_schedule(plan, document.stimuli),
         )
         self.substeps_a_step = float(self.arrays.fields.sources["substeps"].sum() / rules.beat)
 
-    def with_sources(self, moved: Sequence[Source]) -> World:
+    @functools.cached_property
+    def fields_apart(self) -> list[Fields]:
+        """Each source's own tables, which are only kept once a source has been moved."""
+        return [self.fields_of(source) for source in self._stimuli]
+
+    def fields_of(self, source: Source) -> Fields:
+        return source_fields(self._scene, source)
+
+    def with_fields(self, apart: Sequence[Fields]) -> World:
         """Return the arrays for the same sources at other positions."""
-        return self.arrays._replace(fields=build_fields(self._scene, moved))
+        return self.arrays._replace(fields=join_fields(self._scene, apart))
 
 
 def world_of(document: Document) -> CompiledWorld:

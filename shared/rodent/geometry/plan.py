@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from rodent.geometry.relief import find_borders, find_surfaces
 from rodent.geometry.solids import Solid, outer_solids, outline_corners, wall_solids
 from rodent.geometry.zones import claim_floor, rank_zones
-from rodent.schemas import UNASSIGNED, Arena
+from rodent.schemas import UNASSIGNED, Arena, Point
 from rodent.schemas.materials import FLOOR_MATERIAL
 
 
@@ -34,6 +34,11 @@ class Plan:
             for bridge in arena.bridges
             for name in (*bridge.deck, *(ramp.region for ramp in bridge.ramps))
         }
+
+    def distance_off_floor(self, point: Point) -> float:
+        """Return how far outside the floor a point is, or 0 if rounding could explain it."""
+        distance = self.floor.distance(shapely.Point(point))
+        return distance if distance > 0.001 else 0.0
 
     @functools.cached_property
     def solid_shapes(self) -> NDArray[np.object_]:

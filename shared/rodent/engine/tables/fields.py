@@ -1,6 +1,6 @@
 """What reaches each cell from the sources."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -32,6 +32,17 @@ from rodent.geometry import Plan
 from rodent.geometry.shapes import unit_vector
 from rodent.schemas import Light, Odour, Source
 
+# Which column of which table holds positions in which other.
+_REFERENCES = (
+    ("shade_cells", "first", "shades"),
+    ("mirror_cells", "first", "bounces"),
+    ("mirror_cells", "last", "bounces"),
+    ("mirror_cells", "usual", "mirrors"),
+    ("bounces", "first", "blockers"),
+    ("bounces", "last", "blockers"),
+    ("bounces", "mirror", "mirrors"),
+)
+
 
 class Scene(NamedTuple):
     """All that shapes a field, other than its source."""
@@ -43,40 +54,58 @@ class Scene(NamedTuple):
     reflections: Array  # of each solid
 
 
-def build_fields(scene: Scene, stimuli: Sequence[Source]) -> Fields:
-    """Return the tables of each source, joined so that the kernels take few arrays."""
-    sources = np.zeros(len(stimuli), SOURCE)
-    cell_count = len(scene.obstacles.cells)
-    shade_cells, shades = [np.empty((0, cell_count), SHADE_CELL)], [np.empty(0, np.uint32)]
-    mirror_cells, bounces = [np.empty((0, cell_count), MIRROR_CELL)], [np.empty(0, BOUNCE)]
-    blockers, mirrors = [np.empty(0, np.uint32)], [np.empty(0, MIRROR)]
-    tables: list[list[Array]] = [shade_cells, shades, mirror_cells, bounces, blockers, mirrors]
-
-    for packed, source in zip(sources, stimuli, strict=True):
-        _pack_source(scene, source, packed)
-        cells, listed = _shade_table(scene, packed)
-        _shift(cells, ["first"], shades)
-        shade_cells.append(cells[None])
-        shades.append(listed)
-        if isinstance(source, Light) and source.mount == "floor":
-            packed["mirrored"] = len(mirror_cells) - 1
-            faces = _faces_toward(scene, packed)
-            cells, bounced, listed = _mirror_table(scene, packed, faces)
-            _shift(cells, ["first", "last"], bounces)
-            _shift(bounced, ["first", "last"], blockers)
-            _shift(bounced, ["mirror"], mirrors)
-            _shift(cells, ["usual"], mirrors)
-            mirror_cells.append(cells[None])
-            bounces.append(bounced)
-            blockers.append(listed)
-            mirrors.append(faces)
-        check_table_size(sum(part.nbytes for table in tables for part in table))
-    return Fields(sources, *(np.concatenate(table, dtype=table[0].dtype) for table in tables))
+def source_fields(scene: Scene, source: Source) -> Fields:
+    """Return the tables of one source, as if it were the only one."""
+    sources = np.zeros(1, SOURCE)
+    (packed,) = sources
+    _pack_source(scene, source, packed)
+    cells, shades = _shade_table(scene, packed)
+    fields = _no_fields(scene)._replace(sources=sources, shade_cells=cells[None], shades=shades)
+    if not (isinstance(source, Light) and source.mount == "floor"):
+        return fields
+    packed["mirrored"], mirrors = 0, _faces_toward(scene, packed)
+    cells, bounces, blockers = _mirror_table(scene, packed, mirrors)
+    return fields._replace(
+        mirror_cells=cells[None], bounces=bounces, blockers=blockers, mirrors=mirrors
+    )
 
 
-def _shift(records: Array, names: list[str], earlier: list[Array]) -> None:
-    for name in names:
-        records[name] += sum(map(len, earlier))
+def join_fields(scene: Scene, each: Iterable[Fields]) -> Fields:
+    """Return the sources' tables end to end, so that the kernels take few arrays."""
+    parts, size = [_no_fields(scene)], 0
+    for part in each:
+        size += sum(table.nbytes for table in part)
+        check_table_size(size)
+        parts.append(part)
+    joined = Fields(*map(_end_to_end, zip(*parts, strict=True)))
+    starts = dict.fromkeys(Fields._fields, 0)
+    for part in parts:
+        for table, column, target in _REFERENCES:
+            rows = slice(starts[table], starts[table] + len(getattr(part, table)))
+            getattr(joined, table)[column][rows] += starts[target]
+        starts = {name: start + len(getattr(part, name)) for name, start in starts.items()}
+    mirrored = joined.sources["mirrored"]
+    mirrored[mirrored != NONE] = np.arange(len(joined.mirror_cells))
+    return joined
+
+
+def _no_fields(scene: Scene) -> Fields:
+    by_cell = 0, len(scene.obstacles.cells)
+    return Fields(
+        sources=np.empty(0, SOURCE),
+        shade_cells=np.empty(by_cell, SHADE_CELL),
+        shades=np.empty(0, np.uint32),
+        mirror_cells=np.empty(by_cell, MIRROR_CELL),
+        bounces=np.empty(0, BOUNCE),
+        blockers=np.empty(0, np.uint32),
+        mirrors=np.empty(0, MIRROR),
+    )
+
+
+def _end_to_end(tables: Sequence[Array]) -> Array:
+    # As bytes, since NumPy copies records a field at a time.
+    joined: Array = np.concatenate([table.ravel().view(np.uint8) for table in tables])
+    return joined.view(tables[0].dtype).reshape(-1, *tables[0].shape[1:])
 
 
 def _pack_source(scene: Scene, source: Source, packed: Record) -> None:

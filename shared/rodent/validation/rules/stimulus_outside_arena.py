@@ -20,8 +20,8 @@ CODE = Code(
 def check(subject: Subject) -> Iterator[Finding]:
     floor = subject.plan.floor
     for path, source in subject.sources():
-        spot = shapely.Point(source.position)
-        if source.enabled and (distance := floor.distance(spot)) > 0.001:
+        if source.enabled and (distance := subject.plan.distance_off_floor(source.position)):
+            spot = shapely.Point(source.position)
             way = shapely.shortest_line(floor.buffer(-INSET_CM) or floor, spot)
             inside, place = [*map(tidy, way.coords[0])], (*path, "position")
             yield Finding(
