@@ -184,3 +184,9 @@ def test_a_rat_with_no_room_to_move_stays_put():
     rows = build((5, 5), (2.5, 2.5)).run(1000).to_dataframe()
     assert rows.moved.sum() < 1e-3
     assert np.isfinite(rows.heading).all()
+
+
+def test_a_shelter_that_stands_clear_of_the_walls_is_used():
+    experiment = build(regions=[{"id": "hut", "kind": "shelter", "circle": [22, 22, 12]}])
+    experiment.controller.profile = "shelter_seeker"
+    assert batch(experiment)["hut.time_s"].median() > 600 / 3

@@ -59,6 +59,8 @@ def build_places(grid: Grid, plan: Plan, solids: Array, radius: float) -> Places
     places["x"], places["z"], places["covered"] = mean(x), mean(z), mean(covered) > 0.5
     walls = solids[~usable & (solids["top"] > 0)]
     places["by_wall"] = mean(distances_to(grid, walls, radius + cell_size) < radius + cell_size) > 0
+    # Cover is as safe as a wall, or a rat that keeps to walls would pass a shelter by.
+    places["by_wall"] = np.maximum(places["by_wall"], places["covered"])
     places["passage"] = mean(passage != NONE)
     places["gate"][owners] = np.append(passages["gate"], 0)[passage[cells]]
     links = _link_places(grid, of_cell, places, np.clip(clearance - radius, 0, 0.4 * tile))
