@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -12,6 +13,8 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 Array = np.ndarray[Any, Any]
+_WIDE_TYPES = {"i": np.int64, "f": np.float64, "b": np.bool_}
+_ROWS_AT_ONCE = 2048
 
 
 class Labels(NamedTuple):
@@ -53,8 +56,30 @@ def from_arrow(table: pa.Table) -> Columns:
 
 def to_dataframe(columns: Columns) -> pd.DataFrame:
     """Return a DataFrame that shares no memory with the columns."""
-    frame: pd.DataFrame = to_arrow(columns).to_pandas()
+    import pandas as pd
+
+    # One block a type, which is how pandas keeps them, so that nothing is copied twice.
+    kinds: dict[str, Columns] = defaultdict(dict)
+    for name, column in columns.items():
+        kinds["text" if isinstance(column, Labels) else column.dtype.kind][name] = column
+    frames = [
+        to_arrow(some).to_pandas()
+        if kind not in _WIDE_TYPES
+        else pd.DataFrame(_stacked(some, _WIDE_TYPES[kind]).T, columns=list(some), copy=False)
+        for kind, some in kinds.items()
+    ]
+    frame: pd.DataFrame = pd.concat(frames, axis=1)[list(columns)]
     return frame
+
+
+def _stacked(columns: dict[str, Any], kind: type) -> Array:
+    """Copy a few rows at a time: a recording's columns interleave, so share their cache lines."""
+    block: Array = np.empty((len(columns), max(map(len, columns.values()))), kind)
+    for first in range(0, block.shape[1], _ROWS_AT_ONCE):
+        rows = slice(first, first + _ROWS_AT_ONCE)
+        for copy, column in zip(block, columns.values(), strict=True):
+            copy[rows] = column[rows]
+    return block
 
 
 def as_spreadsheet_text(text: str) -> str:
