@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from matplotlib.collections import LineCollection
+from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.figure import Figure
 
 import rodent
@@ -52,3 +52,14 @@ def test_an_unknown_picture_format_is_refused(exp, tmp_path):
     with pytest.raises(rodent.RodentError, match=r"end its name in \.png"):
         exp.plot(tmp_path / "plan.docx")
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("picture", ["plot", "heatmap"])
+@pytest.mark.parametrize(("changes", "opacity"), [(None, 1), ({5: {"doors": {"gate": True}}}, 0)])
+def test_a_door_is_drawn_closed_only_if_it_never_opened(exp, picture, changes, opacity):
+    exp.doors["gate"].open = False
+    with pytest.warns(rodent.RodentWarning, match="region-unreachable"):
+        run = exp.run(10, changes=changes)
+    ax = getattr(run, picture)().axes[0]
+    _, doors = (c for c in ax.collections if isinstance(c, PolyCollection))
+    assert doors.get_facecolor()[:, 3].sum() == opacity

@@ -15,6 +15,7 @@ from matplotlib.figure import Figure
 
 from rodent.analysis.drawing import DATA_LAYER, INK, MARK_LAYER, draw_arena, shape_patch
 from rodent.analysis.tables import Array
+from rodent.errors import RodentError, shorten
 from rodent.files import PICTURE_SUFFIXES, PathLike, check_destination, replacing
 from rodent.geometry import Plan
 from rodent.geometry.reach import floor_ever_free, reachable_floor
@@ -57,10 +58,15 @@ def plot_reach(document: Document, start: Point | None, path: PathLike | None) -
 
 
 def plot_path(
-    document: Document, track: Array, title: str, path: PathLike | None, ax: Axes | None
+    document: Document,
+    track: Array,
+    title: str,
+    path: PathLike | None,
+    ax: Axes | None,
+    open_doors: Iterable[str] | None = None,
 ) -> Figure:
     """Draw a track of (time, x, z) rows, coloured by time."""
-    ax, _ = begin(document, title, ax)
+    ax, _ = begin(document, title, ax, open_doors)
     cuts = np.unique(np.linspace(0, len(track) - 1, PATH_PIECES + 1).astype(int))
     pieces = [track[first : last + 1, 1:] for first, last in itertools.pairwise(cuts)]
     line = LineCollection(pieces, cmap="viridis", linewidths=0.9, alpha=0.85, zorder=DATA_LAYER)
@@ -74,10 +80,15 @@ def plot_path(
 
 
 def plot_heatmap(
-    document: Document, track: Array, title: str, path: PathLike | None, ax: Axes | None
+    document: Document,
+    track: Array,
+    title: str,
+    path: PathLike | None,
+    ax: Axes | None,
+    open_doors: Iterable[str] | None = None,
 ) -> Figure:
     """Draw the seconds spent in each square of the floor."""
-    ax, plan = begin(document, title, ax)
+    ax, plan = begin(document, title, ax, open_doors)
     sides = document.arena.depth, document.arena.width
     cell = max(sides) / HEAT_CELLS
     time, x, z = track[1:].T
@@ -118,6 +129,8 @@ def begin(
         scale = _SIDE_INCHES / max(arena.width, arena.depth)
         size = max(arena.width * scale, 4) + 1.4, max(arena.depth * scale, 1.5) + 1.2
         ax = Picture(size, dpi=130, layout="compressed").add_subplot()
+    elif not isinstance(ax, Axes):
+        raise RodentError(f"ax must be one matplotlib Axes, such as axes[0], not {shorten(ax)}.")
     ax.set_title(textwrap.fill(title, 70, max_lines=2), fontsize=10, parse_math=False)
     return ax, draw_arena(ax, document, open_doors)
 

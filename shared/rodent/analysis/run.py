@@ -74,13 +74,13 @@ class Run:
         """Draw the path over the arena, and save the picture if a file is named."""
         from rodent.analysis.plots import plot_path
 
-        return plot_path(self.document, self._track(), self.title, path, ax)
+        return plot_path(self.document, self._track(), self.title, path, ax, self._ever_open())
 
     def heatmap(self, path: PathLike | None = None, *, ax: Axes | None = None) -> Figure:
         """Draw where the time was spent, and save the picture if a file is named."""
         from rodent.analysis.plots import plot_heatmap
 
-        return plot_heatmap(self.document, self._track(), self.title, path, ax)
+        return plot_heatmap(self.document, self._track(), self.title, path, ax, self._ever_open())
 
     def animate(self, path: PathLike) -> Path:
         """Write a GIF of the rat and the doors, sped up if need be to last ten seconds."""
@@ -98,6 +98,11 @@ class Run:
         if self._columns is None:
             raise RodentError("This run kept its summary only. Run it without summary_only.")
         return self._columns
+
+    def _ever_open(self) -> set[str]:
+        """Return the doors to draw open, so that no path seems to pass through a closed one."""
+        opened = {event["id"] for event in self.events if event.get("open")}
+        return opened | {door.id for door in self.document.arena.doors if door.open}
 
     def _track(self) -> Array:
         columns = self._recorded()
