@@ -152,3 +152,31 @@ def test_the_schemas_and_checks_load_without_the_heavy_libraries():
         "print(sorted({'numba', 'pandas', 'matplotlib', 'pyarrow'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "[]"
+
+
+@pytest.mark.parametrize(
+    ("slip", "remedy"),
+    [
+        (lambda exp: exp.run(1, progress=True), "progress must be a function"),
+        (lambda exp: exp.run_batch([1], 1, progress=True), "progress must be a function"),
+        (lambda exp: exp.doors.__setitem__("gate", False), "Set one of its fields"),
+        (lambda exp: exp.plot(ax=[]), "one matplotlib Axes"),
+        (lambda exp: rodent.compare(exp.run(1), exp.run(1)), "Name each run"),
+    ],
+)
+def test_a_slip_in_a_call_is_told_its_remedy(exp, slip, remedy):
+    with pytest.raises(rodent.RodentError, match=remedy):
+        slip(exp)
+
+
+def test_the_clock_is_set_on_the_experiment_itself(exp):
+    exp.steps, exp.dt = 5000, 0.05
+    assert (exp.steps, exp.dt, exp.run().summary()["duration_s"]) == (5000, 0.05, 250)
+
+
+def test_parts_taken_from_another_experiment_are_copies(exp):
+    other = rodent.experiment("open_field")
+    other.stimuli = exp.stimuli
+    assert other.to_dict()["stimuli"] == exp.to_dict()["stimuli"]
+    other.stimuli["lamp"].intensity = 1
+    assert exp.stimuli["lamp"].intensity != 1

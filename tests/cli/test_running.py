@@ -77,3 +77,9 @@ def test_a_mistake_gets_a_short_message_and_leaves_no_file(command, arguments, w
     assert len(err.splitlines()) < 8
     assert not out
     assert [path.name for path in Path().iterdir()] == ["bad.json"]
+
+
+@pytest.mark.parametrize(("file", "typed"), [("mcsf", "./mcsf"), ("my lab.json", "'my lab.json'")])
+def test_new_offers_a_command_that_runs_the_new_file(command, file, typed):
+    assert command("new", "t_maze", file).out.endswith(f"rodent run {typed}\n")
+    assert command("run", typed.strip("'"), "--steps", 1).out.startswith("T-maze")

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from rodent.api.loading import DocumentSource, check_source
 from rodent.api.parts import Parts
-from rodent.errors import MOST_LISTED, RodentWarning
+from rodent.errors import MOST_LISTED, RodentError, RodentWarning, shorten
 from rodent.files import PathLike, replacing
 from rodent.schemas import Bridge, Document, Door, Region, Report, Source, Wall
 from rodent.schemas.base import Flag, Step, Steps, checked
@@ -57,10 +57,12 @@ class Experiment:
         return getattr(self.document, name)
 
     def __setattr__(self, name: str, value: object) -> None:
+        if isinstance(value, Parts):
+            value = [part.model_copy(deep=True) for part in value.values()]
         if name == "document":
             object.__setattr__(self, name, value)
-        elif name == "seed":
-            self.document.simulation.seed = value  # type: ignore[assignment]
+        elif name in ("seed", "steps", "dt"):
+            setattr(self.document.simulation, name, value)
         elif name in ("regions", "walls", "doors", "bridges"):
             setattr(self.document.arena, name, value)
         else:
@@ -76,6 +78,14 @@ class Experiment:
     @property
     def seed(self) -> int:
         return self.document.simulation.seed
+
+    @property
+    def steps(self) -> int:
+        return self.document.simulation.steps
+
+    @property
+    def dt(self) -> float:
+        return self.document.simulation.dt
 
     @property
     def regions(self) -> Parts[Region]:
@@ -153,7 +163,7 @@ class Experiment:
         document, length = self._runnable(steps, seed)
         recipe = Recipe.of(document, length, changes, start, model, episode_length)
         record = not checked(Flag, summary_only, "summary_only")
-        return recipe.run(document.simulation.seed, record, progress)
+        return recipe.run(document.simulation.seed, record, _told(progress))
 
     def run_batch(
         self,
@@ -172,7 +182,7 @@ class Experiment:
         from rodent.api.running import Recipe
 
         recipe = Recipe.of(*self._runnable(steps), changes, start, model, episode_length)
-        return run_batch(recipe, seeds, workers, progress)
+        return run_batch(recipe, seeds, workers, _told(progress))
 
     def start(self, *, seed: int | None = None, record: bool = True) -> Simulation:
         """Return a simulation at step 0, to be stepped, changed and copied."""
@@ -197,8 +207,8 @@ class Experiment:
     ) -> Any:
         """Return a Gymnasium environment or, given `copies`, a vector environment.
 
-        `start` is "experiment", "random", (x, z) or (x, z, heading). `reward`, `done` and `extra_obs`
-        are functions of the step. `log` is a folder in which every episode is kept.
+        `start` is "experiment", "random", (x, z) or (x, z, heading). `reward`, `done` and
+        `extra_obs` are functions of the step. `log` is a folder in which every episode is kept.
         """
         from rodent.api.training import make_environment
 
@@ -262,3 +272,11 @@ class Experiment:
             rest = f"There are {len(found) - MOST_LISTED} more warnings; validate it to see them."
             warnings.warn(rest, RodentWarning, stacklevel=3)
         return document, length
+
+
+def _told(progress: Progress | None) -> Progress | None:
+    if progress and not callable(progress):
+        raise RodentError(
+            f"progress must be a function, such as a tqdm bar's update, not {shorten(progress)}."
+        )
+    return progress

@@ -21,6 +21,12 @@ class Parts(Mapping[str, Part]):
         found: Part = self._items[self._position(name)]
         return found
 
+    def __setitem__(self, name: str, value: object) -> None:
+        raise RodentError(
+            f"A {self._noun} cannot be assigned. Set one of its fields, as in "
+            f"[{name!r}].label = ..., or make a new one with .add(id={name!r}, ...)."
+        )
+
     def __delitem__(self, name: str) -> None:
         del self._items[self._position(name)]
 

@@ -1,6 +1,7 @@
 """`rodent templates` and `rodent new`."""
 
 import json
+import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -34,4 +35,5 @@ def new(
         raise RodentError(f"'{file}' already exists. Choose another name, or add --force.")
     with replacing(file) as scratch:
         scratch.write_bytes(preset_paths()[preset].read_bytes())
-    say(f"Wrote {file}. Edit it, then: rodent run {file}")
+    name = f"./{file}" if str(file) in preset_paths() else str(file)  # or it would mean the preset
+    say(f"Wrote {file}. Edit it, then: rodent run {shlex.quote(name)}")

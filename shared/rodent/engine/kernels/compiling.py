@@ -11,6 +11,8 @@ import numba
 import platformdirs
 from numba.core import event
 
+from rodent.errors import RodentError
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Kernels allocate nothing, so they can do without reference counts.
@@ -35,6 +37,11 @@ def entry(function: Function) -> Function:
     numba.config.CACHE_DIR = str(_cache_folder(users_folder))
     try:
         return cast(Function, numba.njit(cache=True, nogil=True, **_STRICT)(function))
+    except RuntimeError as error:  # numba found no folder to write in
+        raise RodentError(
+            f"Cannot keep the compiled engine in '{_cache_folder(users_folder).parent}'. "
+            "Set NUMBA_CACHE_DIR to a folder that you can write to."
+        ) from error
     finally:
         numba.config.CACHE_DIR = users_folder
 

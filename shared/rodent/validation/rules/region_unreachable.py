@@ -2,11 +2,24 @@
 
 from collections.abc import Iterator
 
+import shapely
+
+from rodent.geometry.relief import SEAM_CM
 from rodent.schemas import Region, limits
 from rodent.schemas.arena import DOOR_STATE_FIELDS
 from rodent.schemas.diagnostics import Patch, Path
 from rodent.validation.access import Opening
-from rodent.validation.findings import Code, Finding, Fix, put, remove, tidy, unused_id, value_at
+from rodent.validation.findings import (
+    Code,
+    Finding,
+    Fix,
+    cm,
+    put,
+    remove,
+    tidy,
+    unused_id,
+    value_at,
+)
 from rodent.validation.subject import Subject
 
 CODE = Code(
@@ -50,11 +63,7 @@ def sealed(
 ) -> Finding:
     """Return a finding that names what is in the way, with the repair that opens it."""
     if not openings:
-        raised = region.id in subject.plan.bridge_regions or region.elevation
-        advice = (
-            "Check that a ramp leads up to it." if raised else "Clear a way, wider than the rat."
-        )
-        return Finding(path, f"{trouble}. {advice}", (region.id,))
+        return Finding(path, f"{trouble}. {_advice(subject, region)}", (region.id,))
     doors = [opening.door for opening in openings if opening.door]
     walls = list(dict.fromkeys(opening.wall for opening in openings if opening.wall))
     obstacles = [_named("the closed door", doors), _named("wall", walls)]
@@ -68,6 +77,28 @@ def sealed(
         (region.id, *doors, *walls),
         Fix(action, False, _opening_patch(subject, openings)) if room else None,
     )
+
+
+def _advice(subject: Subject, region: Region) -> str:
+    """Say what to look at where no door or doorway would help."""
+    plan = subject.plan
+    shapes = {zone.region.id: zone.shape for zone in plan.zones}
+    raised = [name for name, surface in plan.surfaces.items() if surface.low or surface.high]
+    inside = shapes[region.id].point_on_surface()
+    beneath = {name for name in raised if shapes[name].intersects(inside)}
+    if not beneath:
+        return "Clear a way, wider than the rat."
+    for bridge in plan.arena.bridges:
+        if beneath.isdisjoint([*bridge.deck, *(ramp.region for ramp in bridge.ramps)]):
+            continue
+        deck = shapely.union_all([shapes[name] for name in bridge.deck])
+        for ramp in bridge.ramps:
+            if (gap := deck.distance(shapes[ramp.region])) > SEAM_CM:
+                return f"Ramp '{ramp.region}' stops {cm(gap)} short of its deck. Make them meet."
+            low, high = (deck.distance(shapely.Point(end)) for end in (ramp.low_end, ramp.high_end))
+            if low < high:
+                return f"Ramp '{ramp.region}' has its low_end at the deck. Swap it with high_end."
+    return "Check that a ramp leads up to it, and that arena.bridges lists both."
 
 
 def _named(noun: str, ids: list[str]) -> str:
