@@ -1,5 +1,7 @@
 """Seeded random experiments that are awkward, but legal. Parts of them may be out of reach."""
 
+from itertools import chain, islice
+
 import numpy as np
 import shapely
 
@@ -26,7 +28,10 @@ def random_document(seed, *, walls=8, doors=6, regions=0, sources=(), events=0, 
     arena["regions"] = [_region(random, floor, f"zone{n}") for n in range(regions)]
 
     rat = {"radius": _pick(random, (0.5, 2.5, 4)), "heading": random.uniform(0, 360), **(rat or {})}
-    start, *spots = free_points(random, arena, 1 + len(sources), rat["radius"] + 0.01).tolist()
+    count = 1 + len(sources)
+    # On a cramped floor, one draw may find too few.
+    draws = (free_points(random, arena, count, rat["radius"] + 0.01).tolist() for _ in range(1000))
+    start, *spots = islice(chain.from_iterable(draws), count)
     stimuli = [_source(random, kind, spots[n], f"{kind}{n}") for n, kind in enumerate(sources)]
     return document(size, start, rat=rat, stimuli=stimuli, **(arena | fields))
 
