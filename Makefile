@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 UV_PIN := $(shell grep '^uv==' infra/requirements-dev.txt)
 
-.PHONY: install test lint bench docs pins
+.PHONY: install up test lint bench docs pins
 
 install: $(INSTALLED)  ## Build .venv from the pinned requirements
 
@@ -13,6 +13,9 @@ $(INSTALLED): pyproject.toml infra/requirements-dev.txt
 	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python \
 		-r infra/requirements-dev.txt --editable .
 	touch $@
+
+up: $(INSTALLED)  ## Start a whole deployment here; ARGS="--port 8080 --data FOLDER"
+	exec $(BIN)/rodent-server up $(ARGS)
 
 test: $(INSTALLED)  ## Run the tests, with the floor on coverage
 	$(BIN)/pytest --numprocesses auto --dist loadfile --cov

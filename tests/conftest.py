@@ -47,3 +47,12 @@ def command(tmp_path, monkeypatch, capsys):
         return Finished(stopped.value.code, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="session")
+def deployment(tmp_path_factory):
+    """One running deployment, shared by the tests that leave its processes alone."""
+    from tests.support.deployment import Deployment
+
+    with Deployment(tmp_path_factory.mktemp("deployment")) as running:
+        yield running

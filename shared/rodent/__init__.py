@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from rodent.api.experiment import Experiment, experiment
     from rodent.api.loading import repair, templates, validate
     from rodent.api.simulation import Simulation
+    from rodent.client.account import Client, login
+    from rodent.client.connection import ServiceError
     from rodent.engine import ENGINE_VERSION
     from rodent.training.export import export_onnx
     from rodent.training.interface import OBSERVATION_NAMES
@@ -31,16 +33,19 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "Batch": "api.batch",
+    "Client": "client.account",
     "ENGINE_VERSION": "engine",
     "Experiment": "api.experiment",
     "OBSERVATION_NAMES": "training.interface",
     "Run": "analysis.run",
+    "ServiceError": "client.connection",
     "Simulation": "api.simulation",
     "StableBaselinesEnv": "training.sb3",
     "compare": "analysis.comparison",
     "experiment": "api.experiment",
     "export_onnx": "training.export",
     "load_run": "analysis.run",
+    "login": "client.account",
     "open_log": "training.log",
     "repair": "api.loading",
     "templates": "api.loading",
@@ -50,17 +55,20 @@ __all__ = [
     "ENGINE_VERSION",
     "OBSERVATION_NAMES",
     "Batch",
+    "Client",
     "Experiment",
     "InvalidExperiment",
     "RodentError",
     "RodentWarning",
     "Run",
+    "ServiceError",
     "Simulation",
     "StableBaselinesEnv",
     "compare",
     "experiment",
     "export_onnx",
     "load_run",
+    "login",
     "open_log",
     "repair",
     "templates",

@@ -30,6 +30,15 @@ def summarise(simulation: Simulation) -> Summary:
     return summary_of_first(summary_arrays(simulation.document, Totals.of(simulation.state)))
 
 
+def changes_as_written(interventions: Sequence[Intervention]) -> dict[str, list[dict[str, Any]]]:
+    """Return interventions as JSON, in the form that `changes=` takes."""
+    changes: dict[str, list[dict[str, Any]]] = {}
+    for made in interventions:
+        written_change = made.change.model_dump(mode="json", exclude_unset=True)
+        changes.setdefault(str(made.step), []).append(written_change)
+    return changes
+
+
 def provenance_of(
     document: Document,
     steps: int,
@@ -38,10 +47,6 @@ def provenance_of(
 ) -> dict[str, Any]:
     """Return a run's provenance, but for its seed. With no controller, the baseline ran."""
     written, baseline = document.to_dict(), document.controller
-    changes: dict[str, list[dict[str, Any]]] = {}
-    for made in interventions:
-        written_change = made.change.model_dump(mode="json", exclude_unset=True)
-        changes.setdefault(str(made.step), []).append(written_change)
     return {
         "simulated": True,
         "engine_version": ENGINE_VERSION,
@@ -53,7 +58,7 @@ def provenance_of(
             "profile": baseline.profile,
             "parameters": baseline.resolved_parameters(),
         },
-        "changes": changes,
+        "changes": changes_as_written(interventions),
         "document_sha256": document_sha256(written),
         "document": written,
     }

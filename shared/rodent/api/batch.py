@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import itertools
-import json
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
-import pydantic_core
 
 from rodent.analysis import tables
+from rodent.analysis.batch_files import write_batch
 from rodent.analysis.recording import provenance_of
 from rodent.analysis.run import Run
 from rodent.analysis.summary import flatten_summary, summary_arrays
@@ -19,7 +18,7 @@ from rodent.api.running import Recipe
 from rodent.engine import Totals
 from rodent.engine.simulation import Progress
 from rodent.errors import RodentError, shorten
-from rodent.files import TABLE_SUFFIXES, PathLike, check_destination, replacing
+from rodent.files import PathLike
 from rodent.schemas import Document, limits
 from rodent.schemas.base import Seed, Workers, checked
 
@@ -66,17 +65,7 @@ class Batch:
 
     def export(self, path: PathLike) -> Path:
         """Write the table as .csv, or with its provenance as .parquet or .json."""
-        target = check_destination(path, TABLE_SUFFIXES)
-        with replacing(target) as scratch:
-            if scratch.suffix == ".csv":
-                tables.write_csv(self.columns, scratch)
-            elif scratch.suffix == ".parquet":
-                metadata = {"rodent-batch": json.dumps(self.provenance)}
-                tables.write_parquet(self.columns, scratch, metadata)
-            else:
-                content = {"provenance": self.provenance, "rows": tables.to_lists(self.columns)}
-                scratch.write_bytes(pydantic_core.to_json(content))
-        return target
+        return write_batch(path, self.columns, self.provenance)
 
 
 def run_batch(

@@ -2,6 +2,7 @@
 
 import sys
 import warnings
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -44,12 +45,16 @@ def _options(
 
 
 def main(arguments: list[str] | None = None) -> None:
-    """Run a command. What it refuses gets a short message and exit status 1."""
+    run_command(lambda: app(arguments, prog_name="rodent"))
+
+
+def run_command(command: Callable[[], object]) -> None:
+    """What a command refuses gets a short message and exit status 1."""
     with warnings.catch_warnings():
         warnings.simplefilter("always", RodentWarning)
         warnings.showwarning = lambda message, *_, **__: complain("Warning", str(message))
         try:
-            app(arguments, prog_name="rodent")
+            command()
         except RodentError as error:
             complain("Error", str(error))
             sys.exit(1)

@@ -44,6 +44,12 @@ def _not_reserved(name: str) -> str:
     return name
 
 
+def _without_null(text: str) -> str:
+    if "\0" in text:
+        raise ValueError("it holds a null character, which no database stores; remove it")
+    return text
+
+
 ANY_CASE = BeforeValidator(lower_case)
 WHOLE = BeforeValidator(_whole)
 
@@ -59,7 +65,8 @@ Coordinate = Annotated[Number, Field(ge=-2 * limits.SIDE_CM, le=2 * limits.SIDE_
 Length = Annotated[Number, Field(ge=0.001, le=2 * limits.SIDE_CM)]
 Height = Annotated[Number, Field(ge=0, le=limits.SIDE_CM)]
 Point = tuple[Coordinate, Coordinate]
-Label = Annotated[str, Field(strict=True, max_length=500)]
+Label = Annotated[str, Field(strict=True, max_length=500), AfterValidator(_without_null)]
+Notes = Annotated[str, Field(strict=True, max_length=100_000), AfterValidator(_without_null)]
 Reference = Annotated[str, Field(strict=True, max_length=100)]
 Id = Annotated[Reference, Field(pattern=r"^[A-Za-z0-9_-]+$"), AfterValidator(_not_reserved)]
 

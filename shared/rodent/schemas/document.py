@@ -16,6 +16,7 @@ from rodent.schemas.base import (
     Id,
     Label,
     Model,
+    Notes,
     Number,
     Point,
     Reference,
@@ -89,7 +90,7 @@ class Document(Model):
     name: Label = "Untitled experiment"
     template: Label | None = None
     """The preset that it began as."""
-    notes: Annotated[str, Field(strict=True, max_length=100_000)] = ""
+    notes: Notes = ""
     simulation: SimulationSettings = Field(default_factory=SimulationSettings)
     environment: Environment | None = None
     rat: Rat

@@ -1,0 +1,3 @@
+from rodent_infra.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""A whole deployment on one computer, as ordinary processes on loopback."""

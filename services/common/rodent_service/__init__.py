@@ -1,0 +1,1 @@
+"""What the services share: settings, errors, logs, identity, the database and the queue."""

@@ -1,0 +1,1 @@
+"""The one public service: accounts, projects, experiments and their results over REST."""

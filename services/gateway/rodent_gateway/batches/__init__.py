@@ -1,0 +1,1 @@
+"""Queued batches and their results."""

@@ -1,0 +1,43 @@
+"""Cuts a batch into jobs, and joins their results into its table."""
+
+from collections.abc import Iterator, Sequence
+
+import pyarrow as pa
+
+from rodent.analysis import tables
+from rodent.schemas.messages import JsonObject
+from rodent_gateway.submissions import too_much
+from rodent_service.database import Row
+
+MOST_RUNS, MOST_VALUES, MOST_WORK = 1_000_000, 25_000_000, 50_000_000_000
+_BLOCK, _LARGEST_CHUNK = 128, 4096
+# In steps of a plain arena. Short jobs let projects take turns; whole blocks run fastest.
+_USUAL_WORK, _LONGEST_WORK = 4_000_000, 32_000_000
+
+
+def check_size(documents: Sequence[JsonObject], seeds: int, steps: int) -> None:
+    runs = seeds * len(documents)
+    width = max(15 + 5 * len(d["arena"]["regions"]) + 6 * len(d["stimuli"]) for d in documents)
+    most = min(MOST_RUNS, MOST_VALUES // width, MOST_WORK // steps)
+    if runs > most:
+        raise too_much(
+            f"A batch of this experiment and length holds at most {most:,} runs, not {runs:,}. Split it."
+        )
+
+
+def cut(document: JsonObject, seeds: Sequence[int], steps: int) -> Iterator[list[int]]:
+    work = steps * (1 + len(document["stimuli"]) // 4 + len(document["arena"]["walls"]) // 200)
+    blocks = max(round(_USUAL_WORK / (work * _BLOCK)), 1)
+    size = max(min(blocks * _BLOCK, _LARGEST_CHUNK, _LONGEST_WORK // work), 1)
+    return (list(seeds[first : first + size]) for first in range(0, len(seeds), size))
+
+
+def join(jobs: list[Row]) -> tables.Columns:
+    """A variant that lacks another's region or source has nulls in those columns."""
+    parts = []
+    for job in jobs:
+        part = pa.ipc.open_stream(job["result"]).read_all()
+        if job["variant"] is not None:
+            part = part.add_column(0, "variant", pa.repeat(job["variant"], len(part)))
+        parts.append(part)
+    return tables.from_arrow(pa.concat_tables(parts, promote_options="default"))

@@ -1,0 +1,242 @@
+"""Batches: submitting, watching, cancelling, and their tables."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator
+from datetime import datetime
+from typing import Annotated
+from uuid import UUID
+
+from fastapi import APIRouter, BackgroundTasks, Query, Response
+from fastapi.responses import StreamingResponse
+from pydantic import Field
+
+from rodent.analysis.batch_files import write_batch
+from rodent.schemas import Diagnostic
+from rodent.schemas.messages import JsonObject
+from rodent_gateway.batches import chunks
+from rodent_gateway.context import Caller, SignedIn, require_role
+from rodent_gateway.experiments.store import find_version
+from rodent_gateway.forms import (
+    A_TABLE,
+    AUTHOR,
+    UNFINISHED,
+    Authored,
+    Body,
+    Page,
+    Paging,
+    State,
+    TableFormat,
+    download,
+)
+from rodent_gateway.quotas import check_quotas
+from rodent_gateway.submissions import IdempotencyKey, Once, Seed, Submission, plan_work
+from rodent_service.database import as_json
+from rodent_service.problems import Problem
+from rodent_service.queue import wake_a_worker
+
+router = APIRouter(tags=["batches"])
+VariantName = Annotated[str, Field(pattern=r"^[A-Za-z0-9_][A-Za-z0-9_-]{0,99}$")]
+_BATCHES = f"""select *, {AUTHOR}, (
+    select coalesce(json_object_agg(name, overrides order by position), '{{}}') from variants
+    where (project_id, batch_id) = (t.project_id, t.id)) as variants from batches t"""
+_HEARTBEAT_SECONDS = 10
+
+
+class SeedRange(Body):
+    first: Annotated[int, Field(strict=True, ge=0, le=2**62)] = 1
+    count: Annotated[int, Field(strict=True, ge=1, le=chunks.MOST_RUNS)]
+
+
+class NewBatch(Submission):
+    seeds: SeedRange | Annotated[list[Seed], Field(min_length=1)]
+    variants: Annotated[dict[VariantName, JsonObject], Field(max_length=100)] = {}
+    """Each is run with every seed: {"dim": {"stimuli.lamp.intensity": 300}, "control": {}}."""
+
+
+class Batch(Authored):
+    experiment_id: UUID
+    version: int
+    steps: int
+    changes: JsonObject
+    start: str
+    variants: dict[str, JsonObject]
+    state: State
+    runs_total: int
+    runs_done: int
+    error: str | None
+    engine_version: int | None
+    finished_at: datetime | None
+
+
+class SubmittedBatch(Batch):
+    warnings: list[Diagnostic]
+
+
+@router.post("/experiments/{experiment_id}/batches", status_code=202, response_model=SubmittedBatch)
+async def submit_batch(
+    caller: SignedIn,
+    experiment_id: UUID,
+    body: NewBatch,
+    after: BackgroundTasks,
+    idempotency_key: IdempotencyKey = None,
+) -> object:
+    """Queue a batch. Once it is accepted, it is run whatever restarts."""
+    version, steps, plan = await plan_work(caller, experiment_id, body, body.variants)
+    given, project = body.seeds, version["project_id"]
+    seeds = given if isinstance(given, list) else range(given.first, given.first + given.count)
+    documents: dict[str | None, JsonObject] = dict(plan.variants.items()) or {
+        None: version["document"]
+    }
+    chunks.check_size(list(documents.values()), len(seeds), steps)
+
+    async with caller.transaction() as db:
+        once = Once(db, project, idempotency_key, experiment_id, dict(body))
+        if (batch := await once.earlier()) is None:
+            await check_quotas(db, caller.settings, project, "active_batches", "storage_bytes")
+            batch = await db.value(
+                """insert into batches (project_id, experiment_id, version, steps, changes, start, runs_total)
+                values (%s, %s, %s, %s, %s, %s, %s) returning id""",
+                [
+                    project,
+                    experiment_id,
+                    version["number"],
+                    steps,
+                    as_json(plan.changes),
+                    body.start,
+                    len(seeds) * len(documents),
+                ],
+            )
+            await db.execute_many(
+                "insert into variants (project_id, batch_id, position, name, overrides, document) values (%s, %s, %s, %s, %s, %s)",
+                (
+                    [
+                        project,
+                        batch,
+                        position,
+                        name,
+                        as_json(body.variants[name]),
+                        as_json(document),
+                    ]
+                    for position, (name, document) in enumerate(plan.variants.items())
+                ),
+            )
+            parts = (
+                (name, part)
+                for name, document in documents.items()
+                for part in chunks.cut(document, seeds, steps)
+            )
+            await db.execute_many(
+                "insert into jobs (project_id, batch_id, position, variant, seeds) values (%s, %s, %s, %s, %s)",
+                (
+                    [project, batch, position, name, f"{{{str(part)[1:-1]}}}"]
+                    for position, (name, part) in enumerate(parts)
+                ),
+            )
+            await once.note(batch)
+        made = await db.one(f"{_BATCHES} where id = %s", [batch])
+    after.add_task(wake_a_worker, caller.gateway.broker)
+    return made | {"warnings": plan.warnings if plan.variants else version["warnings"]}
+
+
+@router.get("/experiments/{experiment_id}/batches", response_model=Page[Batch])
+async def list_batches(caller: SignedIn, experiment_id: UUID, paging: Paging) -> object:
+    """An experiment's batches."""
+    async with caller.transaction() as db:
+        await db.one("select id from experiments where id = %s", [experiment_id])
+        return await paging.fetch(db, f"{_BATCHES} where experiment_id = %s", [experiment_id])
+
+
+@router.get("/projects/{project_id}/batches", response_model=Page[Batch])
+async def list_project_batches(caller: SignedIn, project_id: UUID, paging: Paging) -> object:
+    """All a project's batches."""
+    async with caller.transaction() as db:
+        await require_role(db, project_id, "observer")
+        return await paging.fetch(db, f"{_BATCHES} where project_id = %s", [project_id])
+
+
+@router.get("/batches/{batch_id}")
+async def get_batch(caller: SignedIn, batch_id: UUID) -> Batch:
+    """Its state and progress."""
+    async with caller.transaction() as db:
+        return Batch.model_validate(await db.one(f"{_BATCHES} where id = %s", [batch_id]))
+
+
+@router.get(
+    "/batches/{batch_id}/events",
+    response_class=Response,
+    responses={200: {"content": {"text/event-stream": {}}}},
+)
+async def stream_batch(caller: SignedIn, batch_id: UUID) -> Response:
+    """Server-sent events: the batch, each time that it changes, until it ends."""
+    return StreamingResponse(
+        _changes(caller, await get_batch(caller, batch_id)), media_type="text/event-stream"
+    )
+
+
+async def _changes(caller: Caller, batch: Batch) -> AsyncIterator[str]:
+    told, told_at, began = None, 0.0, time.monotonic()
+    while True:
+        if batch != told or time.monotonic() > told_at + _HEARTBEAT_SECONDS:
+            yield f"data: {batch.model_dump_json()}\n\n"
+            told, told_at = batch, time.monotonic()
+        if batch.state not in UNFINISHED:
+            return
+        await asyncio.sleep(min(0.05 + 0.05 * (time.monotonic() - began), 1))
+        try:
+            batch = await get_batch(caller, batch.id)
+        except Problem:  # access has ended, or the database is away; reconnecting tells which
+            return
+
+
+@router.post("/batches/{batch_id}/cancel")
+async def cancel_batch(caller: SignedIn, batch_id: UUID) -> Batch:
+    """For whoever submitted it, and for leads. One that has ended stays as it is."""
+    async with caller.transaction() as db:
+        await db.execute(
+            "select cancel_work(%s)",
+            [await db.value("select id from batches where id = %s", [batch_id])],
+        )
+    return await get_batch(caller, batch_id)
+
+
+@router.delete("/batches/{batch_id}", status_code=204)
+async def delete_batch(caller: SignedIn, batch_id: UUID) -> None:
+    """For leads. The runs that were opened from it go too."""
+    async with caller.transaction() as db:
+        await require_role(
+            db, await db.value("select project_id from batches where id = %s", [batch_id]), "lead"
+        )
+        await db.execute("delete from batches where id = %s", [batch_id])
+
+
+@router.get("/batches/{batch_id}/results", response_class=Response, responses=A_TABLE)
+async def get_results(
+    caller: SignedIn, batch_id: UUID, form: Annotated[TableFormat, Query(alias="format")] = "json"
+) -> Response:
+    """A row a run, by variant and then in the order of the seeds. JSON has a list for each column."""
+    async with caller.transaction() as db:
+        batch = await db.one(f"{_BATCHES} where id = %s", [batch_id])
+        if batch["state"] != "done":
+            raise Problem(
+                409,
+                "not-done",
+                f"The batch is {batch['state']}, so it has no table. {batch['error'] or ''}".strip(),
+            )
+        version = await find_version(db, batch["experiment_id"], batch["version"])
+        jobs = await db.all(
+            "select variant, result from jobs where batch_id = %s order by position",
+            [batch_id],
+            binary=True,
+        )
+    provenance = {
+        "simulated": True,
+        **{
+            name: batch[name]
+            for name in ("engine_version", "steps", "changes", "start", "variants")
+        },
+    }
+    provenance |= {"document_sha256": version["sha256"], "document": version["document"]}
+    return await download(
+        f"batch-{batch_id}", form, lambda path: write_batch(path, chunks.join(jobs), provenance)
+    )

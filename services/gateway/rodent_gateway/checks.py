@@ -1,0 +1,43 @@
+"""Routes that the validation service answers. They store nothing."""
+
+from fastapi import APIRouter, Request
+
+from rodent.schemas import Report, limits
+from rodent.schemas.messages import DocumentMessage, DryRun, Geometry, Preview, Templates
+from rodent_gateway.context import Caller, SignedIn
+from rodent_gateway.validation_client import ValidationClient
+
+router = APIRouter(tags=["documents"])
+_A_DOCUMENT = {"requestBody": {"required": True, "content": {"application/json": {"schema": {}}}}}
+
+
+async def _service(caller: Caller) -> ValidationClient:
+    async with caller.transaction():
+        return caller.gateway.validation
+
+
+@router.get("/templates")
+async def list_templates(caller: SignedIn) -> Templates:
+    """The presets, each with its whole document."""
+    return await (await _service(caller)).ask("/templates", None, Templates)
+
+
+@router.post("/validate", openapi_extra=_A_DOCUMENT)
+async def validate(caller: SignedIn, request: Request) -> Report:
+    """Check the document that is the body. Diagnostics give lines and columns of that text."""
+    service = await _service(caller)
+    return await service.ask(
+        "/validate", (await request.body())[: limits.DOCUMENT_BYTES + 1], Report
+    )
+
+
+@router.post("/edits/dry-run")
+async def dry_run(caller: SignedIn, body: DryRun) -> Preview:
+    """Apply JSON Patches to a document: the result, its inverse, and diagnostics before and after."""
+    return await (await _service(caller)).ask("/edits/dry-run", body, Preview)
+
+
+@router.post("/geometry")
+async def geometry(caller: SignedIn, body: DocumentMessage) -> Geometry:
+    """A document's compiled solids, regions and reachable floor."""
+    return await (await _service(caller)).ask("/geometry", body, Geometry)

@@ -1,0 +1,1 @@
+"""Single runs: queued, opened from a batch, or uploaded."""

@@ -1,0 +1,267 @@
+"""Single runs. Each keeps its rows, so it opens whatever becomes of the engine."""
+
+from datetime import datetime
+from typing import Annotated, Any, Literal
+from uuid import UUID
+
+from fastapi import APIRouter, BackgroundTasks, Path, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
+
+from rodent.schemas.messages import JsonObject
+from rodent_gateway.context import SignedIn, require_role
+from rodent_gateway.experiments.store import find_version
+from rodent_gateway.forms import (
+    A_TABLE,
+    AUTHOR,
+    MEDIA_TYPES,
+    Authored,
+    Page,
+    Paging,
+    State,
+    TableFormat,
+    Text,
+    VersionNumber,
+    attachment,
+    download,
+)
+from rodent_gateway.quotas import check_quotas
+from rodent_gateway.runs.uploads import read_recording, read_upload
+from rodent_gateway.submissions import (
+    RECORDING_BYTES,
+    IdempotencyKey,
+    Once,
+    Seed,
+    Submission,
+    check_recording_size,
+    plan_work,
+)
+from rodent_service.database import Row, Transaction, as_json
+from rodent_service.problems import Problem
+from rodent_service.queue import wake_a_worker
+
+router = APIRouter(tags=["runs"])
+_A_PARQUET_FILE = {
+    "requestBody": {
+        "required": True,
+        "content": {MEDIA_TYPES["parquet"]: {"schema": {"type": "string", "format": "binary"}}},
+    }
+}
+
+
+class NewRun(Submission):
+    seed: Seed | None = None
+    """The document's by default."""
+
+
+class RunSummary(Authored):
+    experiment_id: UUID
+    version: int
+    origin: Literal["queued", "batch", "uploaded"]
+    """An uploaded run was made elsewhere; the deployment has not run it."""
+    batch_id: UUID | None
+    variant: str | None
+    seed: int
+    steps: int
+    state: State
+    error: str | None
+    engine_version: int | None
+    finished_at: datetime | None
+
+
+class Run(RunSummary):
+    changes: JsonObject
+    start: str
+    summary: JsonObject | None
+
+
+_LISTED = f"select {', '.join(RunSummary.model_fields.keys() - {'author'})}, {AUTHOR} from runs t"
+
+
+async def _show(db: Transaction, run: UUID) -> Row:
+    return await db.one(f"select *, {AUTHOR} from runs t where id = %s", [run])
+
+
+async def _add_run(db: Transaction, version: Row, **fields: Any) -> UUID:
+    fields |= {
+        "project_id": version["project_id"],
+        "experiment_id": version["experiment_id"],
+        "version": version["number"],
+    }
+    query = f"insert into runs ({', '.join(fields)}) values ({', '.join(['%s'] * len(fields))}) returning id"
+    run: UUID = await db.value(query, list(fields.values()))
+    return run
+
+
+@router.post("/experiments/{experiment_id}/runs", status_code=202, response_model=Run)
+async def submit_run(
+    caller: SignedIn,
+    experiment_id: UUID,
+    body: NewRun,
+    after: BackgroundTasks,
+    idempotency_key: IdempotencyKey = None,
+) -> object:
+    """Queue one fully recorded run."""
+    version, steps, plan = await plan_work(caller, experiment_id, body, {})
+    check_recording_size(version["document"], steps)
+    seed = version["document"]["simulation"]["seed"] if body.seed is None else body.seed
+    async with caller.transaction() as db:
+        once = Once(
+            db, project := version["project_id"], idempotency_key, experiment_id, dict(body)
+        )
+        if (run := await once.earlier()) is None:
+            await check_quotas(db, caller.settings, project, "active_runs", "storage_bytes")
+            run = await _add_run(
+                db,
+                version,
+                origin="queued",
+                seed=seed,
+                steps=steps,
+                changes=as_json(plan.changes),
+                start=body.start,
+            )
+            await db.execute(
+                "insert into jobs (project_id, run_id, seeds) values (%s, %s, %s)",
+                [project, run, [seed]],
+            )
+            await once.note(run)
+        after.add_task(wake_a_worker, caller.gateway.broker)
+        return await _show(db, run)
+
+
+@router.post(
+    "/experiments/{experiment_id}/runs/uploads",
+    status_code=201,
+    response_model=Run,
+    max_body_size=RECORDING_BYTES,
+    openapi_extra=_A_PARQUET_FILE,
+)
+async def upload_run(
+    caller: SignedIn,
+    experiment_id: UUID,
+    request: Request,
+    version: VersionNumber | None = None,
+    idempotency_key: IdempotencyKey = None,
+) -> object:
+    """Store a run that was made in Python from a version, by default the newest, as Parquet."""
+    async with caller.transaction() as db:
+        pinned = await find_version(db, experiment_id, version)
+        await require_role(db, project := pinned["project_id"], "researcher")
+    content = await request.body()
+    made, start = await run_in_threadpool(read_upload, content, pinned["document"])
+    told = made.provenance
+    # A model or hand-given actions replace the controller, and so take its scope.
+    changes = told["changes"] | (
+        {}
+        if told["controller"].get("type") == "baseline"
+        else {"start": [{"controller": told["controller"]}]}
+    )
+    async with caller.transaction() as db:
+        once = Once(db, project, idempotency_key, experiment_id, version, content)
+        if (run := await once.earlier()) is None:
+            await check_quotas(db, caller.settings, project, "storage_bytes")
+            facts = {name: told[name] for name in ("seed", "steps", "engine_version")}
+            run = await _add_run(
+                db,
+                pinned,
+                origin="uploaded",
+                changes=as_json(changes),
+                start=start,
+                summary=as_json(made.summary()),
+                **facts,
+            )
+            await db.execute("insert into recordings values (%s, %s, %b)", [project, run, content])
+            await once.note(run)
+        return await _show(db, run)
+
+
+@router.get("/batches/{batch_id}/runs/{seed}", response_model=Run, tags=["batches"])
+async def open_batch_run(
+    caller: SignedIn,
+    batch_id: UUID,
+    seed: Annotated[int, Path(ge=0, le=2**63 - 1)],
+    after: BackgroundTasks,
+    variant: Text | None = None,
+) -> object:
+    """One run of a batch. The first time, it is queued to be recorded in full; poll it until done."""
+    async with caller.transaction() as db:
+        batch = await db.one("select * from batches where id = %s", [batch_id])
+        query = "select from runs where (project_id, batch_id, seed) = (%s, %s, %s) and variant is not distinct from %s"
+        if not await db.execute(query, [batch["project_id"], batch_id, seed, variant]):
+            own = await db.first(
+                "select document from variants where (batch_id, name) = (%s, %s)",
+                [batch_id, variant],
+            )
+            check_recording_size(
+                (own or await find_version(db, batch["experiment_id"], batch["version"]))[
+                    "document"
+                ],
+                batch["steps"],
+            )
+            await check_quotas(
+                db, caller.settings, batch["project_id"], "active_runs", "storage_bytes"
+            )
+        run = await _show(
+            db, await db.value("select open_batch_run(%s, %s, %s)", [batch_id, variant, seed])
+        )
+    if run["state"] == "queued":
+        after.add_task(wake_a_worker, caller.gateway.broker)
+    return run
+
+
+@router.get("/experiments/{experiment_id}/runs", response_model=Page[RunSummary])
+async def list_runs(caller: SignedIn, experiment_id: UUID, paging: Paging) -> object:
+    """An experiment's runs."""
+    async with caller.transaction() as db:
+        await db.one("select id from experiments where id = %s", [experiment_id])
+        return await paging.fetch(db, f"{_LISTED} where experiment_id = %s", [experiment_id])
+
+
+@router.get("/projects/{project_id}/runs", response_model=Page[RunSummary])
+async def list_project_runs(caller: SignedIn, project_id: UUID, paging: Paging) -> object:
+    """All a project's runs."""
+    async with caller.transaction() as db:
+        await require_role(db, project_id, "observer")
+        return await paging.fetch(db, f"{_LISTED} where project_id = %s", [project_id])
+
+
+@router.get("/runs/{run_id}", response_model=Run)
+async def get_run(caller: SignedIn, run_id: UUID) -> object:
+    """Its state and, once it is done, its summary."""
+    async with caller.transaction() as db:
+        return await _show(db, run_id)
+
+
+@router.post("/runs/{run_id}/cancel", response_model=Run)
+async def cancel_run(caller: SignedIn, run_id: UUID) -> object:
+    """For whoever submitted it, and for leads. One that has ended stays as it is."""
+    async with caller.transaction() as db:
+        await db.execute("select cancel_work(%s)", [(await _show(db, run_id))["id"]])
+        return await _show(db, run_id)
+
+
+@router.delete("/runs/{run_id}", status_code=204)
+async def delete_run(caller: SignedIn, run_id: UUID) -> None:
+    """For leads."""
+    async with caller.transaction() as db:
+        await require_role(db, (await _show(db, run_id))["project_id"], "lead")
+        await db.execute("delete from runs where id = %s", [run_id])
+
+
+@router.get("/runs/{run_id}/recording", response_class=Response, responses=A_TABLE)
+async def get_recording(
+    caller: SignedIn, run_id: UUID, form: Annotated[TableFormat, Query(alias="format")] = "parquet"
+) -> Response:
+    """The rows. Parquet and JSON also hold the summary, the events and the provenance."""
+    async with caller.transaction() as db:
+        run = await _show(db, run_id)
+        if run["state"] != "done":
+            raise Problem(
+                409,
+                "not-done",
+                f"The run is {run['state']}, so it has no rows. {run['error'] or ''}".strip(),
+            )
+        query = "select parquet from recordings where (project_id, run_id) = (%s, %s)"
+        content = (await db.one(query, [run["project_id"], run_id], binary=True))["parquet"]
+    if form == "parquet":
+        return attachment(f"run-{run_id}", form, content)
+    return await download(f"run-{run_id}", form, lambda path: read_recording(content).export(path))

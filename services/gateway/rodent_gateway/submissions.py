@@ -1,0 +1,91 @@
+"""What submitting a batch and submitting a run have in common."""
+
+import hashlib
+from typing import Annotated, Any, Literal
+from uuid import UUID
+
+from fastapi import Header
+from pydantic import Field
+
+from rodent.schemas.messages import AcceptedPlan, JsonObject, Plan
+from rodent_gateway.context import Caller, require_role
+from rodent_gateway.experiments.store import find_version
+from rodent_gateway.forms import Body, VersionNumber
+from rodent_gateway.quotas import take_turn
+from rodent_service.database import Row, Transaction
+from rodent_service.problems import Problem
+
+MOST_STEPS = 10_000_000
+RECORDING_BYTES = 200_000_000
+
+IdempotencyKey = Annotated[
+    str | None,
+    Header(
+        pattern=r"^[\x21-\x7e]{1,200}$",
+        description="Sent again with the same request, it returns what the first made.",
+    ),
+]
+Seed = Annotated[int, Field(strict=True, ge=0, le=2**63 - 1)]
+
+
+class Submission(Body):
+    version: VersionNumber | None = None
+    """The newest by default."""
+    steps: Annotated[int, Field(strict=True, ge=1, le=MOST_STEPS)] | None = None
+    """The document's by default."""
+    changes: JsonObject = {}
+    """Interventions by step, as in {"1200": {"doors": {"gate": true}}}."""
+    start: Literal["experiment", "random"] = "experiment"
+
+
+async def plan_work(
+    caller: Caller, experiment: UUID, asked: Submission, variants: dict[str, JsonObject]
+) -> tuple[Row, int, AcceptedPlan]:
+    """Return the version to run, the number of steps, and the checked changes and variants."""
+    async with caller.transaction() as db:
+        version = await find_version(db, experiment, asked.version)
+        await require_role(db, version["project_id"], "researcher")
+    steps = asked.steps or version["document"]["simulation"]["steps"]
+    if steps > MOST_STEPS:
+        raise too_much(f"A queued run has at most {MOST_STEPS:,} steps. Ask for fewer.")
+    if not (asked.changes or variants):
+        return version, steps, AcceptedPlan(changes={}, variants={}, warnings=[])
+    plan = Plan(document=version["document"], steps=steps, changes=asked.changes, variants=variants)
+    return version, steps, await caller.gateway.validation.ask("/plans", plan, AcceptedPlan)
+
+
+def too_much(detail: str) -> Problem:
+    return Problem(422, "over-limit", detail)
+
+
+def check_recording_size(document: JsonObject, steps: int) -> None:
+    most = RECORDING_BYTES // (88 + 64 * len(document["stimuli"]))
+    if steps > most:
+        raise too_much(
+            f"A stored recording of this experiment has at most {most:,} steps. Run it locally."
+        )
+
+
+class Once:
+    """Makes a submission with an Idempotency-Key happen once, even if its repeats arrive together."""
+
+    def __init__(self, db: Transaction, project: UUID, key: str | None, *request: Any) -> None:
+        self._db, self._values = db, [project, key]
+        parts = (part if isinstance(part, bytes) else ascii(part).encode() for part in request)
+        self._digest = hashlib.sha256(b"\0".join(parts)).digest()
+
+    async def earlier(self) -> UUID | None:
+        """Return the id of what this key has already made, if anything."""
+        await take_turn(self._db, self._values[0])  # type: ignore[arg-type]
+        query = "select * from submissions where (created_by, project_id, key) = (me(), %s, %s)"
+        found = await self._db.first(query, self._values)
+        if found and found["request_sha256"] != self._digest:
+            raise Problem(
+                422, "idempotency-key-reused", "This key went with another request. Use a new one."
+            )
+        return found and found["made"]  # type: ignore[return-value]
+
+    async def note(self, made: UUID) -> None:
+        if self._values[1] is not None:
+            query = "insert into submissions (project_id, key, request_sha256, made) values (%s, %s, %s, %s)"
+            await self._db.execute(query, [*self._values, self._digest, made])

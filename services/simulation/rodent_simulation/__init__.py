@@ -1,0 +1,1 @@
+"""The workers, which run queued batches and runs."""

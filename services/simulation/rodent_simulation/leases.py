@@ -1,0 +1,129 @@
+"""A worker's side of the queue in PostgreSQL: taking a job, keeping it, and ending it."""
+
+import json
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import psycopg
+from psycopg.rows import dict_row
+
+from rodent import ENGINE_VERSION, RodentError
+from rodent.engine.simulation import Progress
+from rodent_service.logs import log, request_id
+from rodent_simulation.jobs import Row, do_job
+
+LEASE_SECONDS, RENEW_SECONDS = 12, 2
+MOST_ATTEMPTS = 5
+
+_WORK = """
+    select w.steps, w.changes, w.start, coalesce(a.document, v.document) as document
+    from (
+        select experiment_id, version, steps, changes, start, id as batch from batches where id = %(batch_id)s
+        union all
+        select experiment_id, version, steps, changes, start, batch_id from runs where id = %(run_id)s
+    ) w
+    join versions v on (v.experiment_id, v.number) = (w.experiment_id, w.version)
+    left join variants a on (a.project_id, a.batch_id, a.name) = (v.project_id, w.batch, %(variant)s)
+"""
+
+
+class JobQueue:
+    """It connects when first used, and again after the database has gone away."""
+
+    def __init__(self, url: str) -> None:
+        self._url = url
+        self._connection: psycopg.Connection[Row] | None = None
+
+    @property
+    def database(self) -> psycopg.Connection[Row]:
+        if self._connection is None or self._connection.closed:
+            self._connection = psycopg.connect(
+                self._url, autocommit=True, row_factory=dict_row, connect_timeout=3
+            )
+        return self._connection
+
+    def ask(self, query: str, values: Any = None) -> Row | None:
+        """Try again once on a new connection. Every query of the queue is safe to repeat."""
+        with suppress(psycopg.OperationalError):
+            return self.database.execute(query, values).fetchone()
+        return self.database.execute(query, values).fetchone()
+
+    def has_waiting(self) -> bool:
+        return bool((self.ask("select work_is_waiting() as waiting") or {})["waiting"])
+
+    def work_one(self, on_claim: Callable[[], object] = lambda: None) -> bool:
+        """Take the next job and end it, one way or another. False if there was none."""
+        job = self.ask("select * from claim_job(%s)", [LEASE_SECONDS])
+        if job is None:
+            return False
+        request_id.set(job["request_id"])
+        on_claim()
+        try:
+            if job["attempts"] > MOST_ATTEMPTS:
+                raise RodentError(
+                    f"A worker died each of the {MOST_ATTEMPTS} times that it tried this."
+                )
+            work = self._read_work(job)
+            with self._kept(job) as check:
+                result = do_job(job, work, check)
+        except CancelledError:
+            log.info("A job was cancelled, or given to another worker", extra={"job": job["id"]})
+        except psycopg.OperationalError:
+            raise  # the lease runs out, and the job is taken again
+        except Exception as error:
+            log.exception("A job failed", extra={"job": job["id"], "attempt": job["attempts"]})
+            self.ask(
+                "select abandon_job(%s, %s)", [job["lease"], _final_reason(error, job["attempts"])]
+            )
+        else:
+            ending = [job["lease"], ENGINE_VERSION, result.content, json.dumps(result.summary)]
+            self.ask("select finish_job(%s, %s, %b, %s)", ending)
+            log.info("A job is done", extra={"job": job["id"], "runs": len(job["seeds"])})
+        return True
+
+    def _read_work(self, job: Row) -> Row:
+        with self.database.transaction():
+            self.database.execute(
+                "select set_config('rodent.lease', %s, true)", [str(job["lease"])]
+            )
+            work = self.database.execute(_WORK, job).fetchone()
+        if work is None:
+            raise CancelledError
+        return work
+
+    @contextmanager
+    def _kept(self, job: Row) -> Iterator[Progress]:
+        """Renew the lease while the block runs. Yields a check that raises once the lease is lost."""
+        finished, lost = threading.Event(), threading.Event()
+
+        def renew() -> None:
+            while not finished.wait(RENEW_SECONDS):
+                with suppress(psycopg.OperationalError):
+                    renewal = self.ask(
+                        "select renew_lease(%s, %s) as held", [job["lease"], LEASE_SECONDS]
+                    )
+                    if not (renewal and renewal["held"]):
+                        lost.set()
+
+        def check(steps: int) -> None:
+            if lost.is_set():
+                raise CancelledError
+
+        (keeper := threading.Thread(target=renew, daemon=True)).start()
+        try:
+            yield check
+        finally:
+            finished.set()
+            keeper.join()
+
+
+def _final_reason(error: Exception, attempts: int) -> str | None:
+    """Return why the job's batch or run fails, or None if the job should be tried again."""
+    if isinstance(error, RodentError):  # the same input would only be refused again
+        return str(error)
+    if attempts >= MOST_ATTEMPTS:
+        return f"A worker failed {attempts} times with {type(error).__name__}: {str(error)[:300]}"
+    return None

@@ -1,0 +1,1 @@
+"""Validation, edits and geometry over HTTP. It keeps nothing."""

@@ -1,0 +1,66 @@
+"""The checks that stand before anything is stored or queued."""
+
+from collections.abc import Iterator
+
+from rodent.analysis.recording import changes_as_written
+from rodent.engine.interventions import read_changes
+from rodent.errors import InvalidExperiment, RodentError
+from rodent.geometry import plan_of
+from rodent.schemas import Document
+from rodent.schemas.document import document_sha256
+from rodent.schemas.messages import Accepted, AcceptedPlan, JsonObject, Plan, Template
+from rodent.validation import Edit, EditBus, check_content, check_data
+from rodent.validation.overrides import overrides_to_patch
+from rodent_presets import preset_paths
+from rodent_service.logs import log
+
+
+def sound_templates() -> Iterator[Template]:
+    for name, path in preset_paths().items():
+        try:
+            document = check_content(path.read_bytes()).document()
+        except InvalidExperiment as faults:
+            log.error("The preset %s has errors, and is not offered: %s", name, faults)
+        else:
+            yield Template(
+                name=name, title=document.name, notes=document.notes, document=document.to_dict()
+            )
+
+
+def accept_document(data: JsonObject) -> Accepted:
+    checked = check_data(data)
+    document = checked.document().to_dict()
+    return Accepted(
+        document=document, sha256=document_sha256(document), warnings=checked.report.warnings
+    )
+
+
+def accept_plan(plan: Plan) -> AcceptedPlan:
+    base = Document.model_validate(plan.document)
+    documents, warnings = {}, []
+    for name, overrides in plan.variants.items():
+        try:
+            patch = overrides_to_patch(plan.document, overrides)
+            checked = check_data(EditBus(plan.document).dry_run(Edit("variant", patch)).document)
+            documents[name] = checked.document()
+        except InvalidExperiment as faults:
+            named = (
+                d.model_copy(update={"message": f"Variant '{name}': {d.message}"})
+                for d in faults.diagnostics
+            )
+            raise InvalidExperiment(list(named)) from None
+        except RodentError as error:
+            raise RodentError(f"Variant '{name}': {error}") from None
+        clock = documents[name].simulation
+        if (clock.seed, clock.steps) != (base.simulation.seed, base.simulation.steps):
+            raise RodentError(
+                f"Variant '{name}' cannot set the seed or the steps. The batch sets them."
+            )
+        warnings += [
+            d.model_copy(update={"message": f"Variant '{name}': {d.message}"})
+            for d in checked.report.warnings
+        ]
+    for document in documents.values() or [base]:
+        made = read_changes(document, plan_of(document.arena), plan.changes, plan.steps)
+    variants = {name: document.to_dict() for name, document in documents.items()}
+    return AcceptedPlan(changes=changes_as_written(made), variants=variants, warnings=warnings)

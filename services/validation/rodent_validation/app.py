@@ -1,0 +1,75 @@
+"""The validation service's routes, which only the gateway may call."""
+
+from typing import Any
+
+from fastapi import APIRouter, Depends, FastAPI, Request
+from fastapi.concurrency import run_in_threadpool
+
+from rodent.schemas import Report
+from rodent.schemas.messages import (
+    Accepted,
+    AcceptedPlan,
+    DocumentMessage,
+    DryRun,
+    Geometry,
+    Plan,
+    Preview,
+    Templates,
+)
+from rodent.validation import Edit, EditBus, check_content
+from rodent_service.logs import log_as_json
+from rodent_service.settings import WebSettings
+from rodent_service.web import BODY_BYTES, equip, from_the_gateway, metrics_response, run_server
+from rodent_validation.accepting import accept_document, accept_plan, sound_templates
+from rodent_validation.shapes import geometry_of
+
+
+def create_app(settings: WebSettings) -> Any:
+    app = FastAPI(openapi_url=None, max_body_size=3 * BODY_BYTES)
+    router = APIRouter(dependencies=[Depends(from_the_gateway(settings.internal_key))])
+    offered = Templates(items=list(sound_templates()))
+
+    @router.get("/templates")
+    async def templates() -> Templates:
+        return offered
+
+    @router.post("/validate")
+    async def validate(request: Request) -> Report:
+        return (await run_in_threadpool(check_content, await request.body())).report
+
+    @router.post("/accept")
+    def accept(message: DocumentMessage) -> Accepted:
+        return accept_document(message.document)
+
+    @router.post("/plans")
+    def plans(message: Plan) -> AcceptedPlan:
+        return accept_plan(message)
+
+    @router.post("/edits/dry-run")
+    def dry_run(message: DryRun) -> Preview:
+        done = EditBus(message.document).dry_run(*(Edit(e.source, e.patch) for e in message.edits))
+        return Preview(
+            document=done.document,
+            diff=done.diff,
+            inverse=done.inverse.patch,
+            before=done.before,
+            after=done.after,
+        )
+
+    @router.post("/geometry")
+    def geometry(message: DocumentMessage) -> Geometry:
+        return geometry_of(message.document)
+
+    @app.get("/readyz")
+    async def readyz() -> dict[str, str]:
+        return {"status": "ok"}
+
+    router.get("/metrics")(metrics_response)
+    app.include_router(router)
+    return equip(app)
+
+
+def serve() -> None:
+    settings = WebSettings.load()
+    log_as_json("validation")
+    run_server(create_app(settings), settings)

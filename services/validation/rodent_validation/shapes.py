@@ -1,0 +1,59 @@
+"""A document's compiled geometry, as plain numbers to draw."""
+
+import shapely
+
+from rodent.errors import InvalidExperiment
+from rodent.geometry.reach import floor_ever_free, reachable_floor
+from rodent.geometry.relief import Surface
+from rodent.geometry.shapes import region_corners
+from rodent.geometry.solids import outline_corners
+from rodent.schemas import Point
+from rodent.schemas.messages import Area, Geometry, JsonObject, RegionShape, SolidShape
+from rodent.validation import check_data
+
+
+def geometry_of(data: JsonObject) -> Geometry:
+    """Geometric errors do not stop it, so that an arena can be drawn while it is being mended."""
+    checked = check_data(data)
+    subject = checked.subject
+    if subject is None:
+        raise InvalidExperiment(checked.report.diagnostics)
+    plan, radius = subject.plan, subject.document.rat.radius
+    reachable = unreachable = shapely.Polygon()
+    if subject.whole and subject.start:
+        reachable = reachable_floor(plan, radius, subject.start)  # type: ignore[assignment]
+        unreachable = shapely.MultiPolygon(list(floor_ever_free(plan, radius).parts)).difference(
+            reachable
+        )  # type: ignore[assignment]
+    regions = []
+    for zone in reversed(plan.zones):
+        corners, surface = region_corners(zone.region), plan.surfaces.get(zone.region.id)
+        heights = surface and [_height(surface, corner) for corner in corners]
+        regions.append(RegionShape(id=zone.region.id, corners=corners, heights=heights))
+    solids = [
+        SolidShape(
+            corners=solid.box.corners(), **{k: v for k, v in solid._asdict().items() if k != "box"}
+        )
+        for solid in plan.solids
+    ]
+    return Geometry(
+        floor=outline_corners(plan.arena),
+        solids=solids,
+        regions=regions,
+        reachable=_rings(reachable),
+        unreachable=_rings(unreachable),
+    )
+
+
+def _height(surface: Surface, point: Point) -> float:
+    slope = surface.slope
+    climbed = 0.5 + slope.offset_along(point) / (2 * slope.half_length) if slope else 0.0
+    return surface.low + (surface.high - surface.low) * min(max(climbed, 0.0), 1.0)
+
+
+def _rings(area: shapely.Geometry) -> Area:
+    return [
+        [shapely.get_coordinates(ring).round(3).tolist() for ring in shapely.get_rings(part)]
+        for part in shapely.get_parts(area)
+        if not part.is_empty
+    ]

@@ -1,0 +1,1 @@
+"""A Rodent Lab deployment, from Python."""

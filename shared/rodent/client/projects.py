@@ -1,0 +1,127 @@
+"""A project: its members, experiments and results."""
+
+from collections.abc import Iterable
+
+from rodent.api.experiment import Experiment, experiment
+from rodent.api.loading import DocumentSource
+from rodent.client.connection import Connection, Json, as_id
+from rodent.client.experiments import HostedExperiment
+from rodent.client.jobs import BatchJob, HostedRun, RunJob
+from rodent.errors import RodentError, UnknownName
+
+
+class Project:
+    """`role` and `scopes` are the user's own."""
+
+    def __init__(self, connection: Connection, found: Json) -> None:
+        self._connection, self._path = connection, f"/projects/{found['id']}"
+        self.id, self.name, self.role, self.scopes = (
+            found[key] for key in ("id", "name", "role", "scopes")
+        )
+
+    def __repr__(self) -> str:
+        return f"<Project: {self.name}, as {self.role}>"
+
+    def rename(self, name: str) -> None:
+        self.name = self._connection.call("PATCH", self._path, json={"name": name})["name"]
+
+    def delete(self, confirm: str) -> None:
+        """Delete it and all that it holds. `confirm` is its name."""
+        self._connection.call("DELETE", self._path, params={"confirm": confirm})
+
+    def audit(self) -> list[Json]:
+        return list(self._connection.items(f"{self._path}/audit"))
+
+    def quotas(self) -> Json:
+        return dict(self._connection.call("GET", f"{self._path}/quotas"))
+
+    def members(self) -> list[Json]:
+        return list(self._connection.items(f"{self._path}/members"))
+
+    def add_member(
+        self, email: str, role: str = "researcher", scopes: Iterable[str] | None = None
+    ) -> Json:
+        """A researcher holds every scope unless some are listed."""
+        member = {"email": email, "role": role, "scopes": _listed(scopes)}
+        return dict(self._connection.call("POST", f"{self._path}/members", json=member))
+
+    def change_member(
+        self, email: str, role: str | None = None, scopes: Iterable[str] | None = None
+    ) -> Json:
+        return dict(
+            self._connection.call(
+                "PATCH", self._member(email), json={"role": role, "scopes": _listed(scopes)}
+            )
+        )
+
+    def remove_member(self, email: str) -> None:
+        self._connection.call("DELETE", self._member(email))
+
+    def create_experiment(
+        self,
+        name: str,
+        *,
+        template: str | None = None,
+        document: DocumentSource | Experiment | None = None,
+    ) -> HostedExperiment:
+        """Add one from a template, or from a document: an experiment, a dict or a file."""
+        if document is not None:
+            document = (
+                document if isinstance(document, Experiment) else experiment(document)
+            ).to_dict()
+        asked = {"name": name, "template": template, "document": document}
+        return HostedExperiment(
+            self._connection, self._connection.call("POST", f"{self._path}/experiments", json=asked)
+        )
+
+    def experiments(self) -> list[HostedExperiment]:
+        return [
+            self.experiment(found["id"])
+            for found in self._connection.items(f"{self._path}/experiments")
+        ]
+
+    def experiment(self, name: str) -> HostedExperiment:
+        """Open an experiment's newest version, by its id or its name."""
+        if (chosen := as_id(name)) is None:
+            ids = {
+                found["name"]: found["id"]
+                for found in self._connection.items(f"{self._path}/experiments")
+            }
+            if name not in ids:
+                raise UnknownName("experiment", name, ids)
+            chosen = ids[name]
+        return HostedExperiment(self._connection, self._own("experiments", chosen))
+
+    def batches(self) -> list[BatchJob]:
+        return [
+            BatchJob(self._connection, found)
+            for found in self._connection.items(f"{self._path}/batches")
+        ]
+
+    def batch(self, batch_id: str) -> BatchJob:
+        return BatchJob(self._connection, self._own("batches", batch_id))
+
+    def runs(self) -> list[Json]:
+        return list(self._connection.items(f"{self._path}/runs"))
+
+    def run(self, run_id: str) -> HostedRun:
+        """Download a stored run, once it is done."""
+        return RunJob(self._connection, self._own("runs", run_id)).wait()
+
+    def _own(self, kind: str, name: str) -> Json:
+        found: Json = self._connection.call("GET", f"/{kind}/{as_id(name)}")
+        if found["project_id"] != self.id:
+            raise RodentError(
+                f"That is in another of your projects, {found['project_id']}. Open it there."
+            )
+        return found
+
+    def _member(self, email: str) -> str:
+        ids = {member["email"]: member["id"] for member in self.members()}
+        if (address := email.strip().lower()) not in ids:
+            raise UnknownName("member", email, ids)
+        return f"{self._path}/members/{ids[address]}"
+
+
+def _listed(scopes: Iterable[str] | None) -> list[str] | None:
+    return None if scopes is None else [scopes] if isinstance(scopes, str) else list(scopes)

@@ -1,0 +1,32 @@
+"""What differs between two documents."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+
+class Difference(NamedTuple):
+    path: str
+    """As in an override: `stimuli.lamp.intensity`."""
+    before: Any
+    after: Any
+
+
+def differences(before: Any, after: Any, path: str = "") -> Iterator[Difference]:
+    """Yield each value that differs. Objects in lists go by id; a new order is a difference too."""
+    if _has_ids(before) and _has_ids(after):
+        before, after = ({item["id"]: item for item in items} for items in (before, after))
+        if [name for name in before if name in after] != [name for name in after if name in before]:
+            yield Difference(path, list(before), list(after))
+    if isinstance(before, dict) and isinstance(after, dict):
+        for key in before | after:
+            yield from differences(
+                before.get(key), after.get(key), f"{path}.{key}" if path else key
+            )
+    elif before != after:
+        yield Difference(path, before, after)
+
+
+def _has_ids(value: object) -> bool:
+    return isinstance(value, list) and all(
+        isinstance(item, dict) and "id" in item for item in value
+    )

@@ -1,0 +1,116 @@
+"""What the services say to each other. Each message carries its version."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+
+from rodent.schemas.diagnostics import Diagnostic, Report
+
+MESSAGE_VERSION = 1
+JsonObject = dict[str, Any]
+
+
+def _known(version: int) -> int:
+    if version != MESSAGE_VERSION:
+        raise ValueError(
+            f"message version {version} is not known; this service speaks {MESSAGE_VERSION}"
+        )
+    return version
+
+
+class Message(BaseModel):
+    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
+
+    schema_version: Annotated[int, AfterValidator(_known)] = MESSAGE_VERSION
+
+
+class Template(Message):
+    name: str
+    title: str
+    notes: str
+    document: JsonObject
+
+
+class Templates(Message):
+    items: list[Template]
+
+
+class DocumentMessage(Message):
+    document: JsonObject
+
+
+class Accepted(Message):
+    """A document without errors, with its defaults filled in."""
+
+    document: JsonObject
+    sha256: str
+    warnings: list[Diagnostic]
+
+
+class Plan(Message):
+    """What a batch or a run asks for beyond its experiment."""
+
+    document: JsonObject
+    steps: int
+    changes: JsonObject = {}
+    variants: dict[str, JsonObject] = {}
+    """Overrides by id, for each variant."""
+
+
+class AcceptedPlan(Message):
+    changes: JsonObject
+    """As a run's provenance writes them."""
+    variants: dict[str, JsonObject]
+    """Each variant's whole document."""
+    warnings: list[Diagnostic]
+
+
+class EditMessage(BaseModel):
+    source: Annotated[str, Field(max_length=100)] = "api"
+    patch: list[JsonObject]
+    """A JSON Patch."""
+
+
+class DryRun(DocumentMessage):
+    edits: list[EditMessage]
+
+
+class Preview(Message):
+    document: Any
+    diff: list[JsonObject]
+    inverse: list[JsonObject]
+    before: Report
+    after: Report
+
+
+Ring = list[tuple[float, float]]
+Area = list[list[Ring]]
+"""Polygons, each as its outer ring and then its holes."""
+
+
+class SolidShape(BaseModel):
+    kind: Literal["outer", "wall", "door", "edge"]
+    corners: Ring
+    height: float
+    material: str
+    wall: str | None
+    door: str | None
+
+
+class RegionShape(BaseModel):
+    id: str
+    corners: Ring
+    heights: list[float] | None
+    """At each corner; null where it keeps the height of the floor that it is drawn on."""
+
+
+class Geometry(Message):
+    """An arena as the engine sees it. Regions come largest first, the order to draw them in."""
+
+    floor: Ring
+    solids: list[SolidShape]
+    regions: list[RegionShape]
+    reachable: Area
+    """Where the rat's centre can get to."""
+    unreachable: Area
+    """Where it would fit, and cannot get to."""
