@@ -50,11 +50,15 @@ def read_changes(document: Document, plan: Plan, changes: object, steps: int) ->
             if len(found) > limits.EVENTS:
                 raise RodentError(f"changes is over the limit of {limits.EVENTS:,}; make fewer.")
     if late := [made.step for made in found if made.step > steps]:
-        message = f"The change at step {min(late)} never happens: the run ends at step {steps}."
-        warnings.warn(message, RodentWarning, stacklevel=4)
+        warn_of_late_change(min(late), steps, stacklevel=5)
     due = sorted((made for made in found if made.step <= steps), key=lambda made: made.step)
     warn_of_moves_off_floor(plan, due, stacklevel=5)
     return due
+
+
+def warn_of_late_change(step: int, steps: int, stacklevel: int) -> None:
+    message = f"The change at step {step} never happens: the run ends at step {steps}."
+    warnings.warn(message, RodentWarning, stacklevel=stacklevel)
 
 
 def warn_of_moves_off_floor(plan: Plan, interventions: list[Intervention], stacklevel: int) -> None:
