@@ -71,14 +71,17 @@ class Recipe:
             poses = self._poses(seeds) if self.random_start else None
             plan = self.document, seeds, self.steps, self.interventions
             return engine.simulate_batch(*plan, workers, progress, poses)
-        # A model is asked for one action at a time, so threads would only queue for the interpreter.
+        # A model gives one action at a time, so threads would only queue for the interpreter.
         simulate = functools.partial(self._simulate, record=False, progress=progress)
         if self.policy.deterministic and not self.random_start and len(seeds) > 1:
             message = (
                 "This model acts the same for every seed, so all runs are one. Use start='random'."
             )
             warnings.warn(message, RodentWarning, stacklevel=4)
-            return engine.Totals.join([engine.Totals.of(simulate(seeds[0]).state)] * len(seeds))
+            only = engine.Totals.of(simulate(seeds[0]).state)
+            if progress:
+                progress(self.steps * (len(seeds) - 1))
+            return engine.Totals.join([only] * len(seeds))
         return engine.Totals.join([engine.Totals.of(simulate(seed).state) for seed in seeds])
 
     def _poses(self, seeds: list[int]) -> Any:
@@ -115,8 +118,8 @@ def _policy(model: object, dt: float) -> Policy:
     policy = policy_of(model)
     if policy.dt is not None and policy.dt != dt:
         warnings.warn(
-            f"The model was trained with dt {policy.dt:g} s, and this experiment has {dt:g} s, so each "
-            "of its actions lasts another time. Set simulation.dt to match.",
+            f"The model was trained with dt {policy.dt:g} s, and this experiment has {dt:g} s, "
+            "so each of its actions lasts another time. Set simulation.dt to match.",
             RodentWarning,
             stacklevel=4,
         )

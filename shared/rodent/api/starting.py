@@ -27,7 +27,8 @@ def read_start(document: Document, start: Any) -> tuple[Document, bool]:
         rat.start, rat.heading = (x, z), heading[0] if heading else rat.heading
     else:
         raise RodentError(
-            f"start must be 'experiment', 'random', (x, z) or (x, z, heading), not {shorten(start)}."
+            "start must be 'experiment', 'random', (x, z) or (x, z, heading), "
+            f"not {shorten(start)}."
         )
     placed = document.model_copy(update={"rat": rat})
     check_document(placed).document()

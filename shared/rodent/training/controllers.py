@@ -3,6 +3,7 @@
 import functools
 import hashlib
 import inspect
+import marshal
 import os
 import sys
 from abc import ABC, abstractmethod
@@ -38,11 +39,11 @@ def policy_of(model: object) -> Policy:
             return _onnx_policy(file.read(limits.MODEL_BYTES + 1), path.name)
     if isinstance(model, bytes):
         return _onnx_policy(model, None)
-    if hasattr(model, "predict") and hasattr(model, "action_space"):
+    if is_stable_baselines(model):
         from rodent.training.export import to_onnx
 
         return _onnx_policy(to_onnx(model), type(model).__name__)
-    if "torch" in sys.modules and isinstance(model, sys.modules["torch"].nn.Module):
+    if is_torch_module(model):
         return TorchPolicy(model)
     if callable(model):
         return FunctionPolicy(model)
@@ -51,8 +52,19 @@ def policy_of(model: object) -> Policy:
     )
 
 
+def is_stable_baselines(model: object) -> bool:
+    return hasattr(model, "predict") and hasattr(model, "action_space")
+
+
+def is_torch_module(model: object) -> bool:
+    torch = sys.modules.get("torch")
+    return torch is not None and isinstance(model, torch.nn.Module)
+
+
 def as_action(answer: Any) -> Any:
     """Return the [turn, speed] that a model's answer stands for."""
+    if isinstance(answer, tuple) and len(answer) > 1 and answer[1] is None:
+        answer = answer[0]  # Stable-Baselines3's `predict` adds its state
     try:
         values = np.asarray(answer)
     except ValueError:  # several outputs of different shapes, of which the first is the action
@@ -60,15 +72,15 @@ def as_action(answer: Any) -> Any:
     if values.dtype.kind in "iuf":
         values = values.ravel()
         if len(values) == 2:
-            return values.clip(-1, 1)
+            return values if values.dtype == np.float32 else values.clip(-1.0, 1.0)
         if len(values) == len(DISCRETE_ACTIONS):
             best = values.argmax()  # which is the first NaN, if there is one
             return DISCRETE_ACTIONS[best] if values[best] == values[best] else np.nan
         if len(values) == 1 and values.dtype.kind != "f" and 0 <= values[0] < len(DISCRETE_ACTIONS):
             return DISCRETE_ACTIONS[values[0]]
     raise RodentError(
-        f"The model answered {shorten(values.tolist())}. It must give [turn, speed], five scores, or "
-        "a whole number from 0 to 4."
+        f"The model answered {shorten(values.tolist())}. It must give [turn, speed], five "
+        "scores, or a whole number from 0 to 4."
     )
 
 
@@ -77,13 +89,12 @@ class FunctionPolicy(Policy):
 
     def __init__(self, function: Callable[[Array], Any]) -> None:
         self._function = function
-        named = function if inspect.isroutine(function) else type(function)
+        inner = function.func if isinstance(function, functools.partial) else function
+        named = inner if inspect.isroutine(inner) else type(inner)
         try:
             source = inspect.getsource(named).encode()
         except (OSError, TypeError):
-            source = getattr(
-                getattr(named, "__code__", None), "co_code", named.__qualname__.encode()
-            )
+            source = marshal.dumps(getattr(named, "__code__", named.__qualname__), 2)
         checksum = hashlib.sha256(source).hexdigest()
         self.provenance = {"type": "function", "name": named.__qualname__, "sha256": checksum}
 
@@ -115,8 +126,7 @@ class OnnxPolicy(Policy):
 
     def __init__(self, content: bytes, name: str | None) -> None:
         with needs("rodent-lab[train]"):
-            from rodent.training.model_check import check_model
-            from rodent.training.model_probe import open_session
+            from rodent.training.model_check import check_model, open_session
 
         self.info = check_model(content)
         self._session = open_session(content)

@@ -2,7 +2,6 @@
 
 import contextlib
 import functools
-import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -12,15 +11,15 @@ import numpy as np
 from rodent.engine.kernels.world_layout import Array
 from rodent.errors import RodentError, needs, shorten
 from rodent.files import PathLike, check_destination, replacing
-from rodent.training.controllers import OnnxPolicy, as_action
+from rodent.schemas.base import Steps, checked
+from rodent.training.controllers import OnnxPolicy, as_action, is_stable_baselines, is_torch_module
 from rodent.training.interface import HIGHEST_ACTION, LOWEST_ACTION, OBSERVATION_NAMES
 
 with needs("rodent-lab[train]"):
     import onnx
     from onnx import helper, numpy_helper
 
-    from rodent.training.model_check import DT_KEY, EPISODE_LENGTH_KEY
-    from rodent.training.model_probe import trial_observations
+    from rodent.training.model_check import DT_KEY, EPISODE_LENGTH_KEY, Dt, trial_observations
 
 OPSET, IR_VERSION = 17, 8
 TOLERANCE = 1e-3
@@ -56,15 +55,16 @@ def to_onnx(
     dt: float | None = None,
     normalisation: Any = None,
 ) -> bytes:
+    if env is not None and _setting(env, "max_steps") is None:
+        raise RodentError(f"env must be the training environment, not {shorten(env)}.")
     if hasattr(model, "get_env"):
         env, normalisation = env or model.get_env(), normalisation or model.get_vec_normalize_env()
-    exported, reference = _convert(model, normalisation)
+    length = checked(Steps | None, episode_length, "episode_length") or _setting(env, "max_steps")
     notes = {
-        EPISODE_LENGTH_KEY: _setting(env, "max_steps")
-        if episode_length is None
-        else episode_length,
-        DT_KEY: _setting(env, "dt") if dt is None else dt,
+        EPISODE_LENGTH_KEY: length,
+        DT_KEY: checked(Dt | None, dt, "dt") or _setting(env, "dt"),
     }
+    exported, reference = _convert(model, normalisation)
     helper.set_model_props(exported, {k: str(v) for k, v in notes.items() if v is not None})
     content: bytes = exported.SerializeToString()
     _check_alike(OnnxPolicy(content, None), reference)
@@ -78,14 +78,12 @@ def _setting(env: Any, name: str) -> Any:
 
 
 def _convert(model: Any, normalisation: Any) -> tuple[onnx.ModelProto, Reference]:
-    is_baselines = hasattr(model, "predict") and hasattr(model, "action_space")
+    is_baselines = is_stable_baselines(model)
     if normalisation is not None and not is_baselines:
         raise RodentError("normalisation is for Stable-Baselines3. Build it into any other model.")
     if isinstance(model, list | tuple):
         return _layers_to_onnx(model)
-    if not is_baselines and not (
-        "torch" in sys.modules and isinstance(model, sys.modules["torch"].nn.Module)
-    ):
+    if not is_baselines and not is_torch_module(model):
         raise RodentError(
             f"Cannot export {shorten(model)}. Give a torch module, a Stable-Baselines3 model, or a "
             "list of (weights, bias)."
@@ -134,12 +132,10 @@ def _layers_to_onnx(given: Sequence[Any]) -> tuple[onnx.ModelProto, Reference]:
 
 
 def _check_alike(exported: OnnxPolicy, reference: Reference) -> None:
-    observation, action = (
-        np.zeros((1, len(OBSERVATION_NAMES)), np.float32),
-        np.zeros((1, 2), np.float32),
-    )
+    observation = np.zeros((1, len(OBSERVATION_NAMES)), np.float32)
+    action = np.zeros((1, 2), np.float32)
     decide, differences = exported.connect(observation, action), []
-    for observation[0] in trial_observations(len(OBSERVATION_NAMES)):
+    for observation[0] in trial_observations():
         decide()
         both = np.clip(
             [action[0], as_action(reference(observation))], LOWEST_ACTION, HIGHEST_ACTION

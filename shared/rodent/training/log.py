@@ -13,6 +13,7 @@ from rodent.analysis.comparison import compare
 from rodent.analysis.recording import run_of
 from rodent.analysis.run import Run
 from rodent.engine import ENGINE_VERSION, Simulation
+from rodent.engine.kernels.episode_layout import INTERRUPTED, Episodes
 from rodent.engine.kernels.episodes import digest_of
 from rodent.engine.starts import starting_at
 from rodent.errors import InvalidExperiment, RodentError, shorten
@@ -22,7 +23,7 @@ from rodent.schemas.base import Model, Steps, checked
 from rodent.schemas.diagnostics import Path
 from rodent.schemas.faults import spell_path
 from rodent.training.interface import ActionMode
-from rodent.training.log_files import INTERRUPTED, OUTCOMES, LogFiles, LogWriter
+from rodent.training.log_files import LogFiles, LogWriter
 from rodent.validation import check_document
 
 if TYPE_CHECKING:
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 LOG_FORMAT_VERSION = 1
+OUTCOMES = ["truncated", "terminated", "interrupted", "damaged"]
 # These change nothing about an episode, so a log can be resumed whatever they are.
 _INCIDENTAL = {"name", "notes", "template", "label", "colour", "seed", "steps", "controller"}
 
@@ -108,16 +110,18 @@ class EpisodeLog:
     def __repr__(self) -> str:
         return f"<EpisodeLog: {len(self):,} episodes of {self.settings.document.name}>"
 
-    def writer(self, copies: int) -> LogWriter:
-        return LogWriter(self._files, copies)
+    def writer(self, episodes: Episodes) -> LogWriter:
+        return LogWriter(self._files, episodes)
 
     def to_dataframe(self) -> pd.DataFrame:
         """Return a row an episode: `episode`, `copy`, `seed`, `length`, `reward` and `outcome`."""
-        records = self._files.read_records(0, len(self))
+        records, intact = self._files.read_records(0, len(self))
         columns: tables.Columns = {"episode": np.arange(len(records))}
-        columns |= {name: records[name].astype(np.int64) for name in ("copy", "seed", "length")}
-        outcomes = records["outcome"].clip(max=INTERRUPTED).astype(np.int64)
-        columns |= {"reward": records["reward"], "outcome": tables.Labels(outcomes, OUTCOMES)}
+        for name in ("copy", "seed", "length"):
+            columns[name] = np.where(intact, records[name].astype(np.int64), -1)
+        columns["reward"] = np.where(intact, records["reward"], np.nan)
+        outcomes = np.where(intact, records["outcome"], OUTCOMES.index("damaged"))
+        columns["outcome"] = tables.Labels(outcomes.astype(np.int64), OUTCOMES)
         return tables.to_dataframe(columns)
 
     def episode(self, number: int) -> Run:
@@ -128,21 +132,25 @@ class EpisodeLog:
                 f"{ENGINE_VERSION}, which would give other paths. Use the release that made it."
             )
         number = self._position(number)
-        (record,) = self._files.read_records(number, 1)
-        actions = self._files.read_actions(record)
-        damaged = RodentError(f"Episode {number} does not match its digest: the log is damaged.")
-        document, seed = starting_at(self.settings.document, record), int(record["seed"])
-        found = check_document(document)
-        if not found.report.ok or actions is None or np.isnan(actions).any():
+        (record,), (intact,) = self._files.read_records(number, 1)
+        damaged = RodentError(
+            f"Episode {number} does not match its digest: the log is damaged, or its settings "
+            "were edited. Restore it from a copy, or choose another episode."
+        )
+        actions = self._files.read_actions(record) if intact else None
+        if actions is None or np.isnan(actions).any():
             raise damaged
-        simulation = Simulation(document, [seed], record=True)
+        document = starting_at(self.settings.document, record)
+        if not check_document(document).report.ok:
+            raise damaged
+        simulation = Simulation(document, [int(record["seed"])], record=True)
         simulation.advance(len(actions), actions.astype(np.float64)[:, None])
         rows = simulation.room(1, len(actions) + 1).rat
-        if digest_of(np.column_stack([rows["x"], rows["z"]])) != record["digest"]:
+        steps = np.column_stack([rows[name] for name in ("turn", "x", "speed", "z")])
+        if np.uint64(digest_of(steps)) != record["digest"]:
             raise damaged
-        return run_of(
-            simulation, {"type": "episode", "episode": number, "reward": float(record["reward"])}
-        )
+        controller = {"type": "episode", "episode": number, "reward": float(record["reward"])}
+        return run_of(simulation, controller)
 
     def compare(self, *numbers: int) -> pd.DataFrame:
         """Return the episodes' rewards and summaries, a column each."""
@@ -161,8 +169,8 @@ class EpisodeLog:
         """Draw the learning curve of the episodes that were not interrupted."""
         from rodent.training.plots import plot_learning_curve
 
-        records = self._files.read_records(0, len(self))
-        whole = np.flatnonzero(records["outcome"] != INTERRUPTED)
+        records, intact = self._files.read_records(0, len(self))
+        whole = np.flatnonzero(intact & (records["outcome"] != INTERRUPTED))
         return plot_learning_curve(
             whole, records["reward"][whole], self.settings.document.name, path, ax
         )
@@ -176,7 +184,7 @@ class EpisodeLog:
             return range(len(self))[operator.index(number)]
         except (IndexError, TypeError):
             raise RodentError(
-                f"There is no episode {shorten(number)}. The log has {len(self):,}, numbered from 0."
+                f"There is no episode {shorten(number)}. The log has {len(self):,}, from 0 on."
             ) from None
 
 

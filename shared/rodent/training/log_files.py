@@ -9,30 +9,21 @@ import itertools
 import json
 import os
 import weakref
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import portalocker
 
+from rodent.engine.kernels.bound import bind
+from rodent.engine.kernels.episode_layout import ACTION_BYTES, ENDING, Episodes, Ledger
+from rodent.engine.kernels.episodes import find_intact, note_endings
 from rodent.engine.kernels.world_layout import Array
 from rodent.errors import RodentError
 from rodent.files import file_errors, replacing
 
-TRUNCATED, TERMINATED, INTERRUPTED = range(3)
-OUTCOMES = ["truncated", "terminated", "interrupted"]
-RECORD = np.dtype(
-    [
-        *((name, "<u8") for name in ("seed", "digest", "first")),
-        *((name, "<f8") for name in ("x", "z", "heading", "reward")),
-        *((name, "<u4") for name in ("length", "copy", "copies", "writer", "outcome")),
-    ]
-)
-"""An episode's actions are every `copies`th of its writer's, from the `first` on."""
-ACTION = np.dtype(("<f4", 2))
-_FROM_ENGINE = ["seed", "digest", "x", "z", "heading", "length"]
+_BUFFER_BYTES = 1 << 18
 
 
 class LogFiles:
@@ -46,9 +37,12 @@ class LogFiles:
     def begin(self, settings: dict[str, Any]) -> None:
         """Make the folder a log with these settings, unless it is one already."""
         with file_errors("write", self.folder):
+            if self._settings.exists():
+                return
             self.folder.mkdir(parents=True, exist_ok=True)
-            with self.records_path.open("ab") as records, _locked(records) as size:
-                if not self._settings.exists() and not size:
+            with self.records_path.open("ab") as records:
+                portalocker.lock(records, portalocker.LOCK_EX)
+                if not self._settings.exists() and not records.seek(0, os.SEEK_END):
                     with replacing(self._settings) as scratch:
                         scratch.write_text(json.dumps(settings, indent=2), "utf-8")
 
@@ -65,69 +59,86 @@ class LogFiles:
 
     def count(self) -> int:
         with file_errors("read", self.records_path):
-            return self.records_path.stat().st_size // RECORD.itemsize
+            return self.records_path.stat().st_size // ENDING.itemsize
 
-    def read_records(self, first: int, count: int) -> Array:
+    def read_records(self, first: int, count: int) -> tuple[Array, Array]:
+        """Return the records, and whether each is intact."""
         with file_errors("read", self.records_path):
-            return np.fromfile(self.records_path, RECORD, count, offset=first * RECORD.itemsize)
+            records = np.fromfile(self.records_path, ENDING, count, offset=first * ENDING.itemsize)
+        find_intact(_words(records), intact := np.empty(len(records), bool))
+        return records, intact
 
     def read_actions(self, record: Any) -> Array | None:
         """Return an episode's (step, 2) actions, or None if they are not all there."""
         path = self.actions_path(record["writer"])
         first, copies, length = (int(record[name]) for name in ("first", "copies", "length"))
-        last = first + (length - 1) * copies
+        span = (length - 1) * copies + 1
         with file_errors("read", path):
-            if not (length and copies) or path.stat().st_size < (last + 1) * ACTION.itemsize:
+            if path.stat().st_size < first + span * ACTION_BYTES:
                 return None
-            return np.array(np.memmap(path, ACTION, "r", shape=last + 1)[first::copies])
+            return np.array(np.memmap(path, "<f4", "r", first, (span, 2))[::copies])
 
     def actions_path(self, writer: int) -> Path:
         return self.folder / f"actions-{writer}.bin"
 
 
 class LogWriter:
-    """One environment's end of a log. Add each step's actions to `pending`, as float32 bytes."""
+    """One environment's end of a log. Keep `rewards` and `terminated` up for each copy."""
 
-    def __init__(self, files: LogFiles, copies: int) -> None:
-        self.pending = bytearray()
-        self._files, self._copies = files, copies
-        self._open = ExitStack()
-        self.close = weakref.finalize(self, self._open.close)
+    def __init__(self, files: LogFiles, episodes: Episodes) -> None:
+        self._folder, opened = files.folder, ExitStack()
+        self._close = weakref.finalize(self, opened.close)
         with file_errors("write", files.folder):
-            self._records = self._open.enter_context(files.records_path.open("ab", buffering=0))
-            for self._number in itertools.count():
+            self._records = opened.enter_context(files.records_path.open("ab", buffering=0))
+            for number in itertools.count():
                 with suppress(FileExistsError):
-                    actions = files.actions_path(self._number).open("xb", buffering=0)
-                    self._actions = self._open.enter_context(actions)
+                    actions = files.actions_path(number).open("xb", buffering=_BUFFER_BYTES)
+                    self._actions = opened.enter_context(actions)
                     break
+        self.add_actions = self._actions.write
+        """Takes each step's actions, as float32 bytes. Give its OSError to `fail`."""
+        count = len(episodes.current)
+        self.rewards, self.terminated = np.zeros(count), np.zeros(count, bool)
+        endings = np.zeros(count, ENDING)
+        self._endings = endings.view(np.uint8).data
+        ledger = Ledger(
+            episodes.current,
+            episodes.restart,
+            self.terminated,
+            self.rewards,
+            endings,
+            _words(endings),
+            episodes.length,
+            number,
+        )
+        self._note_endings = bind(note_endings, ledger, 0)
 
-    def flush(self) -> None:
-        with file_errors("write", self._files.folder):
-            while self.pending:
-                del self.pending[: self._actions.write(self.pending)]
+    def add_ended(self) -> None:
+        """Write down the episodes that are marked to restart. It may be called at every step."""
+        records = self._records
+        try:
+            self._actions.flush()
+            content = self._endings[: self._note_endings(self._actions.tell()) * ENDING.itemsize]
+            portalocker.lock(records, portalocker.LOCK_EX)
+            try:
+                size = records.seek(0, os.SEEK_END)
+                if torn := size % ENDING.itemsize:
+                    records.truncate(size - torn)
+                while content:
+                    content = content[records.write(content) :]
+            finally:
+                portalocker.unlock(records)
+        except OSError as error:
+            self.fail(error)
 
-    def add(self, ended: Array, copies: Any, rewards: Any, outcomes: Any) -> None:
-        """Write down the EPISODE records that these copies have ended with the latest step."""
-        self.flush()
-        records = np.empty(len(ended), RECORD)
-        records[_FROM_ENGINE] = ended[_FROM_ENGINE]
-        records["copy"], records["reward"], records["outcome"] = copies, rewards, outcomes
-        records["writer"], records["copies"] = self._number, self._copies
-        written = self._actions.tell() // ACTION.itemsize
-        records["first"] = written - ended["length"] * self._copies + copies
-        content = memoryview(records.view(np.uint8))
-        with file_errors("write", self._files.folder), _locked(self._records) as size:
-            if torn := size % RECORD.itemsize:
-                self._records.truncate(size - torn)
-            while content:
-                content = content[self._records.write(content) :]
+    def fail(self, error: OSError) -> None:
+        with file_errors("write", self._folder):
+            raise error
+
+    def close(self) -> None:
+        with suppress(OSError):  # what is left unwritten belongs to no record
+            self._close()
 
 
-@contextmanager
-def _locked(records: Any) -> Iterator[int]:
-    """Keep other writers out of the records' file, and yield its size."""
-    portalocker.lock(records, portalocker.LOCK_EX)
-    try:
-        yield records.seek(0, os.SEEK_END)
-    finally:
-        portalocker.unlock(records)
+def _words(records: Array) -> Array:
+    return records.view("<u4").reshape(-1, ENDING.itemsize // 4)

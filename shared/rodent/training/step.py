@@ -74,5 +74,8 @@ class Steps(Step):
 
     __slots__ = ()
 
+    def of_first_copy(self) -> "Steps":
+        return Steps(self._facts[:, :1], self._action[:1], self._regions)
+
     def _whole(self, row: int) -> Any:
         return self._facts[row].astype(np.intp)

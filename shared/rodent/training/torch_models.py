@@ -12,7 +12,7 @@ import torch
 
 from rodent.engine.kernels.world_layout import Array
 from rodent.errors import RodentError
-from rodent.training.interface import OBSERVATION_NAMES
+from rodent.training.interface import ACTION_NAMES, HIGHEST_ACTION, LOWEST_ACTION, OBSERVATION_NAMES
 
 
 def for_inference(module: Any) -> Any:
@@ -58,8 +58,11 @@ class StableBaselinesActor(torch.nn.Module):  # type: ignore[misc]
 
     def __init__(self, policy: Any, normalisation: Any) -> None:
         super().__init__()
-        # A policy in use holds tensors of its last gradient, which cannot be copied.
-        self.policy = type(policy)(**policy._get_constructor_parameters())
+        _check_spaces(policy)
+        # A policy in use holds tensors of its last gradient, which cannot be copied. Making a new
+        # one draws random weights, which must not change how a training goes on.
+        with torch.random.fork_rng(devices=[]):
+            self.policy = type(policy)(**policy._get_constructor_parameters())
         self.policy.load_state_dict(policy.state_dict())
         self.normalisation = normalisation if normalisation and normalisation.norm_obs else None
         self.eval()
@@ -69,16 +72,27 @@ class StableBaselinesActor(torch.nn.Module):  # type: ignore[misc]
             mean, spread = seen.obs_rms.mean, np.sqrt(seen.obs_rms.var + seen.epsilon)
             scaled = (observation.double() - torch.tensor(mean)) / torch.tensor(spread)
             observation = scaled.float().clamp(-seen.clip_obs, seen.clip_obs)
-        action, space = (
-            self.policy._predict(observation, deterministic=True),
-            self.policy.action_space,
-        )
+        space = self.policy.action_space
+        action = self.policy._predict(observation, deterministic=True)
         if not hasattr(space, "low"):
             return action
         low, high = torch.tensor(space.low), torch.tensor(space.high)
         if self.policy.squash_output:
             return low + 0.5 * (action + 1) * (high - low)
         return torch.minimum(torch.maximum(action, low), high)
+
+
+def _check_spaces(policy: Any) -> None:
+    """The file cannot hold what a wrapper did to the observations or the actions."""
+    from gymnasium.spaces import Box, Discrete  # a plain module needs no Gymnasium
+
+    seen, acts = policy.observation_space, policy.action_space
+    ours = Box(LOWEST_ACTION, HIGHEST_ACTION), Discrete(len(ACTION_NAMES))
+    if seen.shape != (len(OBSERVATION_NAMES),) or acts not in ours:
+        raise RodentError(
+            f"The policy observes {seen.shape} values and acts in {acts}. Train it without "
+            "extra_obs, and without wrappers that change the observations or the actions."
+        )
 
 
 def stable_baselines_reference(policy: Any, normalisation: Any) -> Callable[[Array], Any]:

@@ -18,22 +18,24 @@ VIEW = record(
 )
 
 FACTS = (
-    "x",
-    "z",
-    "heading",
-    "region",
-    "entered",
-    "hit_wall",
-    "moved",
-    "light",
-    "sound",
-    "odour",
-    "step",
+    *("x", "z", "heading", "region", "entered", "hit_wall", "moved"),
+    *("light", "sound", "odour", "step"),
 )
 """The rows of `Episodes.facts`."""
 
 POSE = record(("f8", "x z heading heading_x heading_z"))
-EPISODE = record(("u8", "seed next_seed digest"), ("i8", "length"), ("f8", "x z heading"))
+EPISODE = record(
+    ("u8", "seed next_seed digest"), ("i8", "length"), ("f8", "x z heading heading_x heading_z")
+)
+
+ACTION_BYTES = 8
+TRUNCATED, TERMINATED, INTERRUPTED = range(3)
+ENDING = record(
+    ("<u8", "seed digest first"),
+    ("<f8", "x z heading reward"),
+    ("<u4", "length copy copies writer outcome check"),
+)
+"""A log's record. Its actions are every `copies`th in its writer's file, from byte `first` on."""
 
 
 class Starts(NamedTuple):
@@ -55,6 +57,19 @@ class Episodes(NamedTuple):
     current: Array  # EPISODE
     facts: Array  # (fact, rat), or no rats if nobody asks
     digests: bool  # whether to keep each episode's up
+
+
+class Ledger(NamedTuple):
+    """What turns ended episodes into a log's records. Each array has an entry a rat."""
+
+    current: Array  # EPISODE
+    ended: Array
+    terminated: Array
+    rewards: Array  # so far in the episode
+    endings: Array  # ENDING; filled from the front
+    words: Array  # (ending, word): the same memory, as 32-bit words
+    length: int  # the steps at which an episode is truncated
+    writer: int
 
 
 class Rig(NamedTuple):

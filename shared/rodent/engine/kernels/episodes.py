@@ -6,7 +6,18 @@ import numpy as np
 
 from rodent.engine.kernels.bound import unpack
 from rodent.engine.kernels.compiling import entry, inline, seldom
-from rodent.engine.kernels.episode_layout import OBSERVATIONS, SENSES, Episodes, Rig, Starts
+from rodent.engine.kernels.episode_layout import (
+    ACTION_BYTES,
+    INTERRUPTED,
+    OBSERVATIONS,
+    SENSES,
+    TERMINATED,
+    TRUNCATED,
+    Episodes,
+    Ledger,
+    Rig,
+    Starts,
+)
 from rodent.engine.kernels.maths import bearing, random_bits, scramble, uniform
 from rodent.engine.kernels.observation import observe
 from rodent.engine.kernels.state_layout import BLOCK, Rows, State
@@ -25,9 +36,8 @@ def drive(address: int, kind: Any, steps: int, observations: Array) -> bool:
     """
     rig: Rig = unpack(address, kind)
     episodes, view = rig.episodes, rig.scratch[0]
-    for rat in range(rig.first_block * BLOCK, min(rig.last_block * BLOCK, rig.state.size)):
-        if steps and np.isnan(episodes.actions[rat, 0]) | np.isnan(episodes.actions[rat, 1]):
-            return False
+    if steps and _any_nan(episodes.actions):  # of all threads' rats, so that they agree
+        return False
     for block in range(rig.first_block, rig.last_block):
         state, first = _block_of(rig.state, block), block * BLOCK
         rats, restarts = state.rats[0], episodes.restart[first:]
@@ -47,10 +57,22 @@ def drive(address: int, kind: Any, steps: int, observations: Array) -> bool:
         row = rats.step[0] + 1
         rows = Rows(rig.rows.rat[row : row + steps], rig.rows.sources[row : row + steps])
         advance(rig.world, state, steps, view.actions[:], rig.world.schedule[:0], rows, not steps)
+        for i in range(state.size if restarting else 0):
+            if restarts[i]:  # even a turn of nothing rounds the heading
+                episode = episodes.current[first + i]
+                rats.heading_x[i], rats.heading_z[i] = episode.heading_x, episode.heading_z
         out = observations[first * OBSERVATIONS :]
         observe(rig.world, state, rig.sides, view, episodes.length, out)
         _keep_accounts(episodes, rats, view, first, state.size, steps)
     return True
+
+
+@inline
+def _any_nan(actions: Array) -> bool:
+    found = 0
+    for rat in range(len(actions)):
+        found |= np.isnan(actions[rat, 0]) | np.isnan(actions[rat, 1])
+    return found != 0
 
 
 @inline
@@ -82,7 +104,8 @@ def _restart(starts: Starts, fresh: State, episode: Record, state: State, i: int
     episode.x, episode.z, episode.heading = x, z, pose.heading
     rats.x[i] = rats.last_x[i] = x
     rats.z[i] = rats.last_z[i] = z
-    rats.heading_x[i], rats.heading_z[i] = pose.heading_x, pose.heading_z
+    rats.heading_x[i] = episode.heading_x = pose.heading_x
+    rats.heading_z[i] = episode.heading_z = pose.heading_z
     rats.turn[i] = rats.speed[i] = rats.moved[i] = 0.0
     rats.bumped[i], rats.pushed[i], rats.stale[i], rats.next_event[i] = 0, 0, 1, 0
     rats.next_event_step[i], rats.shut_gates[i] = begun.next_event_step[0], begun.shut_gates[0]
@@ -134,7 +157,8 @@ def _keep_accounts(
         current[i].length = rats.step[i]
     if episodes.digests and steps:
         for i in range(count):
-            extended = _extend_digest(current[i].digest, rats.x[i], rats.z[i])
+            digest = _extend_digest(current[i].digest, rats.turn[i], rats.x[i])
+            extended = _extend_digest(digest, rats.speed[i], rats.z[i])
             current[i].digest = np.uint64(0) if restarts[i] else extended
     if episodes.facts.shape[1]:
         _note_facts(episodes.facts, rats, view, first, count)
@@ -145,12 +169,8 @@ def _keep_accounts(
 @inline
 def _note_facts(facts: Array, rats: Record, view: Record, first: int, count: int) -> None:
     x, z, heading, region = facts[0][first:], facts[1][first:], facts[2][first:], facts[3][first:]
-    entered, hit_wall, moved, step = (
-        facts[4][first:],
-        facts[5][first:],
-        facts[6][first:],
-        facts[10][first:],
-    )
+    entered, hit_wall = facts[4][first:], facts[5][first:]
+    moved, step = facts[6][first:], facts[10][first:]
     for i in range(count):
         heading[i] = bearing(rats.heading_x[i], rats.heading_z[i])
     for i in range(count):
@@ -168,16 +188,54 @@ def _note_facts(facts: Array, rats: Record, view: Record, first: int, count: int
 
 
 @inline
-def _extend_digest(digest: np.uint64, x: float, z: float) -> np.uint64:
+def _extend_digest(digest: np.uint64, action: float, place: float) -> np.uint64:
     return scramble(
-        scramble(digest ^ np.float64(x).view(np.uint64)) ^ np.float64(z).view(np.uint64)
+        (digest ^ np.float64(action).view(np.uint64)) + np.float64(place).view(np.uint64)
     )
 
 
 @entry
-def digest_of(path: Array) -> np.uint64:
-    """The digest of an episode whose steps ended at these (x, z)."""
+def digest_of(steps: Array) -> np.uint64:
+    """The digest of an episode with these (turn, x, speed, z) rows."""
     digest = np.uint64(0)
-    for step in range(len(path)):
-        digest = _extend_digest(digest, path[step, 0], path[step, 1])
+    for step in steps:
+        digest = _extend_digest(_extend_digest(digest, step[0], step[1]), step[2], step[3])
     return digest
+
+
+@entry
+def note_endings(address: int, kind: Any, written: int) -> int:
+    """Make a record of each ended episode, `written` bytes into the actions. Returns how many."""
+    ledger: Ledger = unpack(address, kind)
+    count, copies = 0, len(ledger.current)
+    for copy in range(copies):
+        episode = ledger.current[copy]
+        if not (ledger.ended[copy] and episode.length):
+            continue
+        ending = ledger.endings[count]
+        ending.seed, ending.digest, ending.length = episode.seed, episode.digest, episode.length
+        ending.x, ending.z, ending.heading = episode.x, episode.z, episode.heading
+        ending.copy, ending.copies, ending.writer = copy, copies, ledger.writer
+        ending.first = written - (episode.length * copies - copy) * ACTION_BYTES
+        cut_short = TRUNCATED if episode.length >= ledger.length else INTERRUPTED
+        ending.outcome = TERMINATED if ledger.terminated[copy] else cut_short
+        ending.reward, ledger.rewards[copy] = ledger.rewards[copy], 0.0
+        ending.check = _check_of(ledger.words[count])
+        count += 1
+    return count
+
+
+@entry
+def find_intact(words: Array, intact: Array) -> None:
+    """Note whether each record, as a row of 32-bit words, agrees with its last one."""
+    for number in range(len(words)):
+        intact[number] = _check_of(words[number]) == words[number, -1]
+
+
+@inline
+def _check_of(words: Array) -> np.uint32:
+    """FNV-1a, a word at a time."""
+    check = np.uint32(0x811C9DC5)
+    for number in range(len(words) - 1):
+        check = np.uint32((check ^ words[number]) * np.uint32(0x01000193))
+    return check

@@ -41,10 +41,8 @@ def observe(
     for i in range(count):
         columns[X, i], columns[Z, i] = 2 * rats.x[i] / width - 1, 2 * rats.z[i] / depth - 1
         columns[HEADING_SIN, i], columns[HEADING_COS, i] = rats.heading_z[i], rats.heading_x[i]
-        columns[SPEED, i], columns[LAST_TURN, i] = (
-            least(rats.moved[i] * per_stride, 1.0),
-            rats.turn[i],
-        )
+        columns[SPEED, i] = least(rats.moved[i] * per_stride, 1.0)
+        columns[LAST_TURN, i] = rats.turn[i]
         columns[TOUCHING, i] = (rats.bumped[i] != 0) | (
             rats.wall_distance[i] < rules.radius + TOUCH_CM
         )
@@ -108,10 +106,8 @@ def _cut_line(
     blocks: bool,
 ) -> None:
     """Shorten a ray, or its opposite, to where its line (u, v) meets a box, in the box's frame."""
-    per_u, per_v = (
-        _ONE / (u if abs(u) > _SLIGHT else _SLIGHT),
-        _ONE / (v if abs(v) > _SLIGHT else _SLIGHT),
-    )
+    per_u = _ONE / (u if abs(u) > _SLIGHT else _SLIGHT)
+    per_v = _ONE / (v if abs(v) > _SLIGHT else _SLIGHT)
     mid_u, mid_v = centre[0] * per_u, centre[1] * per_v
     span_u, span_v = half[0] * abs(per_u), half[1] * abs(per_v)
     enter, leave = most(mid_u - span_u, mid_v - span_v), least(mid_u + span_u, mid_v + span_v)
@@ -129,11 +125,8 @@ def _sense(world: World, state: State, sides: State, view: Record) -> None:
         for i in range(count):
             columns[column, i] = 0
     for number in range(len(sources)):
-        sense, probe, first = (
-            state.senses[number],
-            sides.senses[number],
-            _first_column(sources[number]),
-        )
+        sense, probe = state.senses[number], sides.senses[number]
+        first = _first_column(sources[number])
         for i in range(count):
             x, z = sense.exposure[i] * sense.toward_x[i], sense.exposure[i] * sense.toward_z[i]
             columns[first + _HERE, i] += _single(sense.exposure[i])
@@ -156,15 +149,11 @@ def _sense(world: World, state: State, sides: State, view: Record) -> None:
 
     for first in range(SENSES, PROGRESS, 5):
         for i in range(count):
-            right, ahead = (
-                np.float64(columns[first + _FROM_SIN, i]),
-                np.float64(columns[first + _FROM_COS, i]),
-            )
+            right = np.float64(columns[first + _FROM_SIN, i])
+            ahead = np.float64(columns[first + _FROM_COS, i])
             scale = 1 / most(norm(right, ahead), 1e-30)
-            columns[first + _FROM_SIN, i], columns[first + _FROM_COS, i] = (
-                right * scale,
-                ahead * scale,
-            )
+            columns[first + _FROM_SIN, i] = right * scale
+            columns[first + _FROM_COS, i] = ahead * scale
             columns[first + _HERE, i] = least(columns[first + _HERE, i], _ONE)
             columns[first + _LEFT, i] = least(columns[first + _LEFT, i], _ONE)
             columns[first + _RIGHT, i] = least(columns[first + _RIGHT, i], _ONE)
