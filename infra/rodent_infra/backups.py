@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import psycopg
-from cryptography.fernet import Fernet, MultiFernet
+from cryptography.fernet import Fernet, InvalidToken, MultiFernet
 from psycopg import sql
 
 from rodent.errors import RodentError
@@ -20,6 +20,11 @@ from rodent_service.settings import AdminSettings
 
 FORMAT = "rodent-backup"
 _SCHEMAS = ("accounts", "public")
+_DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError),
+    *(KeyError, ValueError, TypeError, InvalidToken),
+    *(psycopg.DataError, psycopg.IntegrityError),
+)
 
 
 def _tables(database: psycopg.Connection[Any]) -> dict[str, sql.Identifier]:
@@ -69,8 +74,8 @@ def restore(settings: AdminSettings, path: Path, replace: bool) -> None:
             upgrade(connection, settings)
             if database.execute("select from accounts.users limit 1").rowcount and not replace:
                 raise RodentError(
-                    "This deployment already has accounts. Restore into a new one, or add --replace "
-                    "to discard all that it holds."
+                    "This deployment already has accounts. Restore into a new one, or add "
+                    "--replace to discard all that it holds."
                 )
             database.execute("drop schema accounts, rules, migrations, public cascade")
             database.execute("create schema public; grant usage on schema public to public")
@@ -78,14 +83,8 @@ def restore(settings: AdminSettings, path: Path, replace: bool) -> None:
             _load(database, archive)
             upgrade(connection, settings)
             _encrypt_again(database, manifest["totp_key"], settings.totp_key.get_secret_value())
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        KeyError,
-        ValueError,
-        TypeError,
-        psycopg.DataError,
-    ) as error:
+            _disconnect_services(database)
+    except _DAMAGE as error:
         raise RodentError(
             f"'{path}' is not a whole backup ({error}). Nothing was changed."
         ) from None
@@ -99,6 +98,15 @@ def _load(database: psycopg.Connection[Any], archive: zipfile.ZipFile) -> None:
             while block := file.read(1 << 20):
                 rows.write(block)
     database.execute("set local session_replication_role = default; analyze")
+
+
+def _disconnect_services(database: psycopg.Connection[Any]) -> None:
+    """Their prepared statements name the types of the schema that has just been dropped."""
+    database.execute(
+        """select pg_terminate_backend(pid) from pg_stat_activity
+        where datname = current_database() and starts_with(usename, 'rodent_')
+            and usename <> current_user"""
+    )
 
 
 def _encrypt_again(database: psycopg.Connection[Any], old_key: str, new_key: str) -> None:

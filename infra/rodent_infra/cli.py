@@ -12,7 +12,7 @@ import platformdirs
 import typer
 
 from rodent.cli import run_command
-from rodent.errors import needs
+from rodent.errors import RodentError, needs
 
 if TYPE_CHECKING:
     from rodent_service.settings import AdminSettings
@@ -40,11 +40,11 @@ _MODULES = {
 
 
 def _folder(data: Path | None) -> Path:
-    return data or platformdirs.user_data_path("rodent-lab")
+    return data.expanduser() if data else platformdirs.user_data_path("rodent-lab")
 
 
 @contextmanager
-def _database(data: Path | None) -> Iterator["AdminSettings"]:
+def _database(data: Path | None, as_it_is: bool = False) -> Iterator["AdminSettings"]:
     """Yield the database that the settings name or, without any, that of a local deployment."""
     from rodent_service.settings import AdminSettings
 
@@ -53,7 +53,9 @@ def _database(data: Path | None) -> Iterator["AdminSettings"]:
     else:
         from rodent_infra.local.stack import Stack
 
-        with Stack(_folder(data)).database() as settings:
+        if as_it_is and not (_folder(data) / "postgres").exists():
+            raise RodentError(f"'{_folder(data)}' holds no deployment. Name its folder in --data.")
+        with Stack(_folder(data)).database(as_it_is) as settings:
             yield settings
 
 
@@ -93,12 +95,9 @@ def create_user(email: str, data: Data = None) -> None:
 @app.command()
 def backup(file: Path, data: Data = None) -> None:
     """Write all the deployment's data to one file, which must be kept secret."""
-    from rodent.errors import RodentError
     from rodent_infra.backups import back_up
 
-    if data and not (data / "postgres").exists():
-        raise RodentError(f"'{data}' holds no deployment. Check the folder's name.")
-    with _database(data) as settings:
+    with _database(data, as_it_is=True) as settings:
         back_up(settings, file)
     print(f"Wrote {file}")
 

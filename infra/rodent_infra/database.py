@@ -37,7 +37,9 @@ def transaction(settings: AdminSettings, **options: Any) -> Iterator[sqlalchemy.
 
 
 def driver(connection: sqlalchemy.Connection) -> psycopg.Connection[Any]:
-    return connection.connection.driver_connection  # type: ignore[return-value]
+    own = connection.connection.driver_connection
+    assert isinstance(own, psycopg.Connection)
+    return own
 
 
 def migrate(settings: AdminSettings) -> None:

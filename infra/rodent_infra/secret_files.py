@@ -8,16 +8,18 @@ from pathlib import Path
 from rodent.files import file_errors, replacing
 
 _NAMES = ("postgres", "app", "worker", "redis", "internal", "metrics", "mail")
+_DURABLE_REDIS = "appendonly yes\nmaxmemory-policy noeviction\n"
 
 
 def load_secrets(path: Path) -> dict[str, str]:
-    """Return the secrets in a file, having made it if need be."""
-    if not path.exists():
-        made = {name: secrets.token_hex(32) for name in _NAMES}
-        made["totp"] = base64.urlsafe_b64encode(secrets.token_bytes(32)).decode()
-        write_private(path, json.dumps(made))
+    """Return the secrets in a file, having made those that it lacks."""
     with file_errors("read", path):
-        return dict(json.loads(path.read_bytes()))
+        kept: dict[str, str] = json.loads(path.read_bytes()) if path.exists() else {}
+    made = {name: secrets.token_hex(32) for name in _NAMES}
+    made["totp"] = base64.urlsafe_b64encode(secrets.token_bytes(32)).decode()
+    if made.keys() - kept.keys():
+        write_private(path, json.dumps(made | kept))
+    return made | kept
 
 
 def write_private(path: Path, text: str, mode: int = 0o600) -> None:
@@ -37,9 +39,8 @@ def secrets_by_service(
     broker_url = f"redis://:{keys['redis']}@{redis}/0"
     return {
         "postgres": {"password": keys["postgres"]},
-        "redis": {
-            "redis.conf": f"requirepass {keys['redis']}\nappendonly yes\nmaxmemory-policy noeviction\n"
-        },
+        "redis": {"redis.conf": f"requirepass {keys['redis']}\n{_DURABLE_REDIS}"},
+        "mailpit": {"users": f"mail:{keys['mail']}"},
         "admin": {
             "admin_database_url": database_url("postgres", "postgres"),
             "app_password": keys["app"],
@@ -69,7 +70,7 @@ def write_secret_files(folder: Path, postgres: str, redis: str) -> None:
         for service, values in secrets_by_service(keys, postgres, redis).items():
             (folder / service).mkdir(exist_ok=True)
             for name, value in values.items():
-                # The two servers run as users of their own; what keeps others out is the folder.
-                shared = service in ("postgres", "redis")
+                # The servers run as users of their own; what keeps others out is the volume.
+                shared = service in ("postgres", "redis", "mailpit")
                 file_name = name if shared else f"rodent_{name}"
                 write_private(folder / service / file_name, value, 0o644 if shared else 0o600)

@@ -12,6 +12,7 @@ import uuid
 from pathlib import Path
 
 import httpx
+import psutil
 import psycopg
 from psycopg.rows import dict_row
 
@@ -37,14 +38,14 @@ def eventually(find, seconds=60):
 class Deployment:
     """Settings are RODENT_* variables, as in `Deployment(folder, quota_members=3)`."""
 
-    def __init__(self, folder, **settings):
+    def __init__(self, folder, python=sys.executable, **settings):
         self.folder, self.port = Path(folder), free_port()
         self.url, self.stack = f"http://{HOST}:{self.port}", Stack(self.folder / "data")
         self.environment = os.environ | {f"RODENT_{k.upper()}": str(v) for k, v in settings.items()}
-        self._clients = []
+        self._clients, self._python = [], python
 
     def __enter__(self):
-        command = [sys.executable, "-m", "rodent_infra", "up", "--data", self.stack.folder]
+        command = [self._python, "-m", "rodent_infra", "up", "--data", self.stack.folder]
         with (self.folder / "up.log").open("w") as log:
             self.launcher = subprocess.Popen(
                 [*command, "--port", str(self.port)], stdout=log, stderr=log, env=self.environment
@@ -70,6 +71,10 @@ class Deployment:
 
     def pid(self, name):
         return int((self.stack.folder / "run" / f"{name}.pid").read_text())
+
+    def processes(self):
+        """Return all that the launcher has started, and their children."""
+        return psutil.Process(self.launcher.pid).children(recursive=True)
 
     def log(self, name):
         return (self.stack.folder / "logs" / f"{name}.log").read_text()

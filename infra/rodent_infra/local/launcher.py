@@ -1,5 +1,6 @@
 """`rodent-server up`: starts a local deployment, and keeps it running until it is interrupted."""
 
+import os
 import signal
 import time
 from contextlib import ExitStack, suppress
@@ -23,7 +24,8 @@ _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 def launch(folder: Path, port: int) -> None:
     stack = Stack(folder)
     for number in _STOP_SIGNALS:
-        signal.signal(number, _interrupt)
+        if (number, signal.getsignal(number)) != (signal.SIGHUP, signal.SIG_IGN):  # under nohup
+            signal.signal(number, _interrupt)
     with suppress(KeyboardInterrupt), stack.claimed(), ExitStack() as running:
         if not is_free(port):
             raise RodentError(f"Port {port} is in use. Choose another with --port.")
@@ -39,9 +41,7 @@ def launch(folder: Path, port: int) -> None:
         say(f"Starting Rodent Lab, with its data in {stack.folder}")
         servers = start([stack.postgres(), stack.redis(), stack.mailpit()])
         migrate(stack.admin)
-        say(
-            "Starting the services. A worker that has not yet compiled the engine takes half a minute."
-        )
+        say("Starting the services. The first time, the worker compiles the engine.")
         *internal, gateway = stack.services(port)
         services = start(internal) + start([gateway])
         _welcome(stack, f"http://{HOST}:{port}")
@@ -57,18 +57,17 @@ def _interrupt(number: int, frame: object) -> None:
 
 def _welcome(stack: Stack, url: str) -> None:
     with transaction(stack.admin) as connection:
-        is_new = not driver(connection).execute("select from accounts.users limit 1").rowcount
-    if is_new:
-        _run_example(
-            rodent.login(
-                url, token=api_token_for(stack.admin, LOCAL_ACCOUNT, timedelta(minutes=10))
-            )
-        )
+        was_used = driver(connection).execute("select from projects limit 1").rowcount
+    if not (was_used or (stack.folder / "welcomed").exists()):
+        os.environ["no_proxy"] = HOST  # the token must not go to the user's web proxy
+        token = api_token_for(stack.admin, LOCAL_ACCOUNT, timedelta(minutes=10))
+        _run_example(rodent.login(url, token=token))
+    (stack.folder / "welcomed").touch()
     say(("Rodent Lab is ready", "bold green"), f" at {url}. Ctrl-C stops it.")
     say(f"  API reference: {url}/docs")
+    if link := sign_in_token_for(stack.admin, LOCAL_ACCOUNT):
+        say(f"  Sign in, once, as {LOCAL_ACCOUNT}: {url}/api/v1/auth/link?token={link}")
     say(f"  Mail it sends: http://mail:{stack.keys['mail']}@{stack.address('mail')}")
-    if token := sign_in_token_for(stack.admin, LOCAL_ACCOUNT):
-        say(f"  Sign in, once, as {LOCAL_ACCOUNT}: {url}/api/v1/auth/link?token={token}")
 
 
 def _run_example(client: rodent.Client) -> None:
@@ -76,9 +75,7 @@ def _run_example(client: rodent.Client) -> None:
         project = client.create_project("Example project", template="light_dark_box")
         (experiment,) = project.experiments()
         table = experiment.submit_batch(range(1, EXAMPLE_RUNS + 1)).wait(timeout=120).to_dataframe()
-    say(
-        f"\nAn example batch went through the queue: {len(table)} simulated runs of the light-dark box.\n"
-    )
+    say(f"\nAn example batch from the queue, {len(table)} simulated runs of the light-dark box:\n")
     measures = table[["distance_cm", "light.time_s", "dark.time_s"]]
     rows = [
         (name, f"{values.mean():,.1f}", f"{values.std():,.1f}") for name, values in measures.items()

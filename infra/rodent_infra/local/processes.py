@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from rodent.errors import RodentError
+from rodent_infra.secret_files import write_private
 
 READY_SECONDS, STOP_SECONDS = 180, 10
 LOG_BYTES = 50_000_000
@@ -56,7 +57,7 @@ class Process:
                 **self.options,
             )
         self.started_at = time.monotonic()
-        (self.home / "run" / f"{self.name}.pid").write_text(str(self._child.pid))
+        write_private(self.home / "run" / f"{self.name}.pid", str(self._child.pid))
 
     def wait_until_ready(self) -> None:
         while not self.is_ready():

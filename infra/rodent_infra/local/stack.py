@@ -78,7 +78,7 @@ class Stack:
             yield
 
     @contextmanager
-    def database(self) -> Iterator[AdminSettings]:
+    def database(self, as_it_is: bool = False) -> Iterator[AdminSettings]:
         """Yield its database, started for the occasion if the deployment is not running."""
         with ExitStack() as cleanup:
             try:
@@ -89,7 +89,8 @@ class Stack:
                 cleanup.callback((postgres := self.postgres()).stop)
                 postgres.start()
                 postgres.wait_until_ready()
-                migrate(self.admin)
+                if not as_it_is:
+                    migrate(self.admin)
             yield self.admin
 
     def postgres(self) -> Process:
@@ -139,7 +140,7 @@ class Stack:
             "redis",
             self.folder,
             command,
-            lambda: _listens(self.ports["redis"]),
+            lambda: listens(self.ports["redis"]),
             {"cwd": config.parent},
         )
 
@@ -153,10 +154,9 @@ class Stack:
             str(self.folder / "mail" / "mail.db"),
         ]
         command += ["--disable-version-check", "--smtp-disable-rdns"]
-        options = {"env": os.environ | {"MP_UI_AUTH": f"mail:{self.keys['mail']}"}}
-        return Process(
-            "mailpit", self.folder, command, lambda: _listens(self.ports["mail"]), options
-        )
+        write_private(users := self.folder / "mail" / "users", self.secrets["mailpit"]["users"])
+        command += ["--ui-auth-file", str(users)]
+        return Process("mailpit", self.folder, command, lambda: listens(self.ports["mail"]))
 
     def services(self, port: int) -> list[Process]:
         """Settings of the user's own, such as quotas, pass through from the environment."""
@@ -221,7 +221,7 @@ def is_free(port: int) -> bool:
     return True
 
 
-def _listens(port: int) -> bool:
+def listens(port: int) -> bool:
     with socket.socket() as probe:
         return probe.connect_ex((HOST, port)) == 0
 
@@ -235,9 +235,7 @@ def _accepts(url: str) -> bool:
 
 
 def _answers(url: str) -> bool:
-    try:
-        return httpx.get(
-            url, trust_env=False, verify=False
-        ).is_success  # plain HTTP: skip loading certificates
+    try:  # it is plain HTTP, so no certificates need loading
+        return httpx.get(url, trust_env=False, verify=False).is_success
     except httpx.HTTPError:
         return False

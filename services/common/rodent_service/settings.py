@@ -4,15 +4,37 @@ No secret has a default.
 """
 
 import os
+import re
 from pathlib import Path
 from typing import Annotated, Self
 
-from pydantic import Field, PositiveInt, SecretStr, ValidationError
+from pydantic import AfterValidator, Field, PositiveInt, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from rodent.errors import RodentError
 
 Secret = Annotated[SecretStr, Field(min_length=16)]
+
+
+def _shaped(pattern: str, shape: str) -> AfterValidator:
+    def check(value: str | SecretStr) -> str | SecretStr:
+        if not re.fullmatch(pattern, value if isinstance(value, str) else value.get_secret_value()):
+            raise ValueError(f"it must be {shape}")
+        return value
+
+    return AfterValidator(check)
+
+
+WebAddress = Annotated[str, _shaped(r"https?://\S+", "an address like https://lab.example")]
+FernetKey = Annotated[SecretStr, _shaped(r"[\w-]{43}=", "32 bytes in URL-safe base64")]
+# A misspelt scheme would otherwise send the password unencrypted.
+SmtpUrl = Annotated[
+    SecretStr,
+    _shaped(
+        r"smtp(s|\+starttls)?://([^@/?#]+@)?[^@/?#]+:\d{1,5}/?",
+        "smtp://, smtp+starttls:// or smtps://, then [user:password@]host:port",
+    ),
+]
 
 
 class Settings(BaseSettings):
@@ -33,11 +55,11 @@ class AdminSettings(Settings):
     admin_database_url: Secret
     """PostgreSQL, as a superuser."""
     app_password: Secret
-    """Of the gateway's database role."""
+    """The password to give the gateway's database role."""
     worker_password: Secret
-    """Of the workers' database role."""
-    totp_key: Secret
-    """The gateway's."""
+    """The password to give the workers' database role."""
+    totp_key: FernetKey
+    """The same as the gateway's, so that a backup restores under other secrets."""
 
 
 class WebSettings(Settings):
@@ -64,15 +86,15 @@ class WorkerSettings(QueueSettings):
 
 
 class GatewaySettings(WebSettings, QueueSettings):
-    validation_url: str
+    validation_url: WebAddress
     """The validation service."""
-    public_url: str
+    public_url: WebAddress
     """Where users reach the gateway. With https, cookies are marked Secure."""
-    smtp_url: SecretStr
+    smtp_url: SmtpUrl
     """smtp://, smtp+starttls:// or smtps://, then [user:password@]host:port."""
     mail_from: str = "Rodent Lab <no-reply@rodent-lab.localhost>"
     """The sender of its mail."""
-    totp_key: Secret
+    totp_key: FernetKey
     """Encrypts authenticators' secrets in the database."""
     metrics_token: Secret
     """The bearer token for /metrics."""

@@ -17,16 +17,26 @@ from rodent_simulation.jobs import Row, do_job
 
 LEASE_SECONDS, RENEW_SECONDS = 12, 2
 MOST_ATTEMPTS = 5
+# A database on another host can vanish without closing its connections.
+_PATIENCE: dict[str, Any] = {
+    "connect_timeout": 3,
+    "keepalives_idle": 5,
+    "keepalives_interval": 2,
+    "tcp_user_timeout": 10_000,
+}
 
 _WORK = """
     select w.steps, w.changes, w.start, coalesce(a.document, v.document) as document
     from (
-        select experiment_id, version, steps, changes, start, id as batch from batches where id = %(batch_id)s
+        select experiment_id, version, steps, changes, start, id as batch
+        from batches where id = %(batch_id)s
         union all
-        select experiment_id, version, steps, changes, start, batch_id from runs where id = %(run_id)s
+        select experiment_id, version, steps, changes, start, batch_id
+        from runs where id = %(run_id)s
     ) w
     join versions v on (v.experiment_id, v.number) = (w.experiment_id, w.version)
-    left join variants a on (a.project_id, a.batch_id, a.name) = (v.project_id, w.batch, %(variant)s)
+    left join variants a
+        on (a.project_id, a.batch_id, a.name) = (v.project_id, w.batch, %(variant)s)
 """
 
 
@@ -41,9 +51,13 @@ class JobQueue:
     def database(self) -> psycopg.Connection[Row]:
         if self._connection is None or self._connection.closed:
             self._connection = psycopg.connect(
-                self._url, autocommit=True, row_factory=dict_row, connect_timeout=3
+                self._url, autocommit=True, row_factory=dict_row, **_PATIENCE
             )
         return self._connection
+
+    def close(self) -> None:
+        if self._connection:
+            self._connection.close()
 
     def ask(self, query: str, values: Any = None) -> Row | None:
         """Try again once on a new connection. Every query of the queue is safe to repeat."""
@@ -69,6 +83,8 @@ class JobQueue:
             work = self._read_work(job)
             with self._kept(job) as check:
                 result = do_job(job, work, check)
+                ending = [job["lease"], ENGINE_VERSION, result.content, json.dumps(result.summary)]
+                self.ask("select finish_job(%s, %s, %b, %s)", ending)
         except CancelledError:
             log.info("A job was cancelled, or given to another worker", extra={"job": job["id"]})
         except psycopg.OperationalError:
@@ -79,8 +95,6 @@ class JobQueue:
                 "select abandon_job(%s, %s)", [job["lease"], _final_reason(error, job["attempts"])]
             )
         else:
-            ending = [job["lease"], ENGINE_VERSION, result.content, json.dumps(result.summary)]
-            self.ask("select finish_job(%s, %s, %b, %s)", ending)
             log.info("A job is done", extra={"job": job["id"], "runs": len(job["seeds"])})
         return True
 
@@ -96,7 +110,7 @@ class JobQueue:
 
     @contextmanager
     def _kept(self, job: Row) -> Iterator[Progress]:
-        """Renew the lease while the block runs. Yields a check that raises once the lease is lost."""
+        """Renew the lease while the block runs. Yields a check that raises once it is lost."""
         finished, lost = threading.Event(), threading.Event()
 
         def renew() -> None:
