@@ -35,3 +35,6 @@ docs: $(INSTALLED)  ## Write the generated parts of docs/ again
 pins: $(INSTALLED)  ## Pin the requirements again, after changing pyproject.toml
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
 		pyproject.toml --all-extras --group dev --output-file infra/requirements-dev.txt
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
+		pyproject.toml --extra server --extra train --constraint infra/requirements-dev.txt \
+		--output-file infra/requirements.txt

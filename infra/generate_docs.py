@@ -5,13 +5,22 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
+from pydantic.fields import FieldInfo
+
 import rodent
 from rodent.schemas import MATERIALS, PROFILES, Material, json_schema
 from rodent.schemas.controller import REACTIONS, Parameters, Reaction
 from rodent.validation.checking import CODES
+from rodent_service import settings
 
 DOCS = Path(__file__).parents[1] / "docs"
 _GENERATED = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
+SETTINGS: dict[str, type[settings.Settings]] = {
+    "gateway": settings.GatewaySettings,
+    "validation": settings.WebSettings,
+    "worker": settings.WorkerSettings,
+    "admin": settings.AdminSettings,
+}
 
 
 def _table(headers: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
@@ -27,9 +36,26 @@ def _code(names: Iterable[str]) -> list[str]:
     return [f"`{name}`" for name in names]
 
 
+def _default(field: FieldInfo) -> str:
+    if field.is_required():
+        return "required"
+    return "" if field.default is None else f"`{field.default}`"
+
+
+def _settings() -> str:
+    readers: dict[tuple[str, str, str | None], list[str]] = {}
+    for service, model in SETTINGS.items():
+        for name, field in model.model_fields.items():
+            row = (f"`RODENT_{name.upper()}`", _default(field), field.description)
+            readers.setdefault(row, []).append(service)
+    rows = ((*row, ", ".join(services)) for row, services in readers.items())
+    return _table(("Variable", "Default", "Meaning", "Read by"), rows)
+
+
 def _tables() -> dict[str, str]:
     presets = {name: rodent.experiment(name) for name in rodent.templates()}
     return {
+        "settings": _settings(),
         "rules": _table(
             ("Code", "Severity", "Category", "When", "Repair"),
             ((f"`{code.name}`", *code[1:]) for code in CODES),
