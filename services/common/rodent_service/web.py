@@ -1,4 +1,4 @@
-"""What every HTTP service does around its routes: request ids, logs, metrics and last-resort errors."""
+"""What every HTTP service does around its routes: request ids, logs, metrics and errors."""
 
 import re
 import secrets

@@ -68,9 +68,8 @@ def create_app(settings: GatewaySettings) -> Any:
     app = create_api()
     app.state.gateway = Gateway(settings)
     served = equip(app)
-    for operations in app.openapi()[
-        "paths"
-    ].values():  # which is kept, and served as it is left here
+    # The schema is kept, and served as it is left here.
+    for operations in app.openapi()["paths"].values():
         for operation in operations.values():
             for status in ("4XX", "5XX"):
                 content = operation["responses"][status]["content"]

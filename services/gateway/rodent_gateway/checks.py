@@ -33,7 +33,7 @@ async def validate(caller: SignedIn, request: Request) -> Report:
 
 @router.post("/edits/dry-run")
 async def dry_run(caller: SignedIn, body: DryRun) -> Preview:
-    """Apply JSON Patches to a document: the result, its inverse, and diagnostics before and after."""
+    """Apply JSON Patches: the result, its inverse, and diagnostics before and after."""
     return await (await _service(caller)).ask("/edits/dry-run", body, Preview)
 
 

@@ -66,6 +66,11 @@ async def require_role(db: Transaction, project: UUID, role: str) -> None:
     await db.execute("select require_role(%s, %s)", [project, role])
 
 
+async def require_role_over(db: Transaction, table: str, row: UUID, role: str) -> None:
+    """The same, in the project that a row of this table belongs to."""
+    await db.one(f"select require_role(project_id, %s) from {table} where id = %s", [role, row])
+
+
 def _unauthenticated(cause: str) -> Problem:
     detail = f"{cause} Sign in, or send an API token as `Authorization: Bearer TOKEN`."
     return Problem(401, "unauthenticated", detail, {"WWW-Authenticate": "Bearer"})

@@ -3,7 +3,7 @@
 import base64
 import tempfile
 from collections.abc import Callable
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated, Any, Generic, Literal, TypeVar
 from uuid import UUID
@@ -88,8 +88,8 @@ class _Paging:
 def _decode(cursor: str) -> tuple[datetime, UUID]:
     try:
         moment, name = base64.urlsafe_b64decode(cursor).decode().split(" ")
-        return datetime.fromisoformat(moment), UUID(name)
-    except ValueError:
+        return datetime.fromisoformat(moment).astimezone(UTC), UUID(name)
+    except (ValueError, OverflowError):
         raise Problem(400, "bad-cursor", "This cursor is not one that a page gave.") from None
 
 
@@ -101,6 +101,16 @@ async def _paging(
 
 
 Paging = Annotated[_Paging, Depends(_paging)]
+
+
+def wrong_name(kind: str) -> Problem:
+    return Problem(409, "wrong-name", f"`confirm` is not the {kind}'s name, so it was not deleted.")
+
+
+def require_done(work: Row, kind: str) -> None:
+    if work["state"] != "done":
+        detail = f"The {kind} is {work['state']}, so it has no rows. {work['error'] or ''}"
+        raise Problem(409, "not-done", detail.strip())
 
 
 async def download(name: str, form: TableFormat, write: Callable[[Path], object]) -> Response:

@@ -9,7 +9,8 @@ from fastapi.responses import FileResponse, RedirectResponse
 router = APIRouter(include_in_schema=False)
 _STATIC = Path(__file__).with_name("static")
 _POLICY = {
-    "Content-Security-Policy": "default-src 'none'; script-src 'self'; connect-src 'self'; form-action 'none'"
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; "
+    "connect-src 'self'; form-action 'none'"
 }
 
 

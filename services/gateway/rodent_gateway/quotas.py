@@ -47,11 +47,8 @@ async def check_quotas(
         limit, noun = getattr(settings, f"quota_{name}"), name.replace("_", " ")
         if await db.value(_USAGE[name], {"project": project}) < limit:
             continue
+        reached = f"The project has its limit of {limit:,} {noun}."
         if name.startswith("active"):
-            detail = f"The project has its limit of {limit:,} {noun}. Wait for one to end, or cancel one."
+            detail = f"{reached} Wait for one to end, or cancel one."
             raise Problem(429, "too-many-jobs", detail, {"Retry-After": "5"})
-        raise Problem(
-            403,
-            "quota-exceeded",
-            f"The project has its limit of {limit:,} {noun}. A lead can delete some.",
-        )
+        raise Problem(403, "quota-exceeded", f"{reached} A lead can delete some.")

@@ -7,7 +7,7 @@ from uuid import UUID
 from fastapi import Header
 from pydantic import Field
 
-from rodent.schemas.messages import AcceptedPlan, JsonObject, Plan
+from rodent.schemas.messages import AcceptedPlan, GivenObject, JsonObject, Plan
 from rodent_gateway.context import Caller, require_role
 from rodent_gateway.experiments.store import find_version
 from rodent_gateway.forms import Body, VersionNumber
@@ -33,7 +33,7 @@ class Submission(Body):
     """The newest by default."""
     steps: Annotated[int, Field(strict=True, ge=1, le=MOST_STEPS)] | None = None
     """The document's by default."""
-    changes: JsonObject = {}
+    changes: GivenObject = {}
     """Interventions by step, as in {"1200": {"doors": {"gate": true}}}."""
     start: Literal["experiment", "random"] = "experiment"
 
@@ -67,25 +67,28 @@ def check_recording_size(document: JsonObject, steps: int) -> None:
 
 
 class Once:
-    """Makes a submission with an Idempotency-Key happen once, even if its repeats arrive together."""
+    """Makes a submission with an Idempotency-Key happen once, even if repeats arrive together."""
 
     def __init__(self, db: Transaction, project: UUID, key: str | None, *request: Any) -> None:
-        self._db, self._values = db, [project, key]
-        parts = (part if isinstance(part, bytes) else ascii(part).encode() for part in request)
-        self._digest = hashlib.sha256(b"\0".join(parts)).digest()
+        self._db, self._project, self._key = db, project, key
+        self._digest = hashlib.sha256(ascii(request).encode()).digest()
 
     async def earlier(self) -> UUID | None:
         """Return the id of what this key has already made, if anything."""
-        await take_turn(self._db, self._values[0])  # type: ignore[arg-type]
+        await take_turn(self._db, self._project)
         query = "select * from submissions where (created_by, project_id, key) = (me(), %s, %s)"
-        found = await self._db.first(query, self._values)
-        if found and found["request_sha256"] != self._digest:
+        found = await self._db.first(query, [self._project, self._key])
+        if found is None:
+            return None
+        if found["request_sha256"] != self._digest:
             raise Problem(
                 422, "idempotency-key-reused", "This key went with another request. Use a new one."
             )
-        return found and found["made"]  # type: ignore[return-value]
+        made: UUID = found["made"]
+        return made
 
     async def note(self, made: UUID) -> None:
-        if self._values[1] is not None:
-            query = "insert into submissions (project_id, key, request_sha256, made) values (%s, %s, %s, %s)"
-            await self._db.execute(query, [*self._values, self._digest, made])
+        if self._key is not None:
+            query = """insert into submissions (project_id, key, request_sha256, made)
+                values (%s, %s, %s, %s)"""
+            await self._db.execute(query, [self._project, self._key, self._digest, made])

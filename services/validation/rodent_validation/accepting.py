@@ -1,12 +1,12 @@
 """The checks that stand before anything is stored or queued."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from rodent.analysis.recording import changes_as_written
 from rodent.engine.interventions import read_changes
 from rodent.errors import InvalidExperiment, RodentError
 from rodent.geometry import plan_of
-from rodent.schemas import Document
+from rodent.schemas import Diagnostic, Document
 from rodent.schemas.document import document_sha256
 from rodent.schemas.messages import Accepted, AcceptedPlan, JsonObject, Plan, Template
 from rodent.validation import Edit, EditBus, check_content, check_data
@@ -35,6 +35,10 @@ def accept_document(data: JsonObject) -> Accepted:
     )
 
 
+def _of_variant(name: str, diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
+    return [d.model_copy(update={"message": f"Variant '{name}': {d.message}"}) for d in diagnostics]
+
+
 def accept_plan(plan: Plan) -> AcceptedPlan:
     base = Document.model_validate(plan.document)
     documents, warnings = {}, []
@@ -44,11 +48,7 @@ def accept_plan(plan: Plan) -> AcceptedPlan:
             checked = check_data(EditBus(plan.document).dry_run(Edit("variant", patch)).document)
             documents[name] = checked.document()
         except InvalidExperiment as faults:
-            named = (
-                d.model_copy(update={"message": f"Variant '{name}': {d.message}"})
-                for d in faults.diagnostics
-            )
-            raise InvalidExperiment(list(named)) from None
+            raise InvalidExperiment(_of_variant(name, faults.diagnostics)) from None
         except RodentError as error:
             raise RodentError(f"Variant '{name}': {error}") from None
         clock = documents[name].simulation
@@ -56,10 +56,7 @@ def accept_plan(plan: Plan) -> AcceptedPlan:
             raise RodentError(
                 f"Variant '{name}' cannot set the seed or the steps. The batch sets them."
             )
-        warnings += [
-            d.model_copy(update={"message": f"Variant '{name}': {d.message}"})
-            for d in checked.report.warnings
-        ]
+        warnings += _of_variant(name, checked.report.warnings)
     for document in documents.values() or [base]:
         made = read_changes(document, plan_of(document.arena), plan.changes, plan.steps)
     variants = {name: document.to_dict() for name, document in documents.items()}

@@ -19,12 +19,12 @@ def geometry_of(data: JsonObject) -> Geometry:
     if subject is None:
         raise InvalidExperiment(checked.report.diagnostics)
     plan, radius = subject.plan, subject.document.rat.radius
-    reachable = unreachable = shapely.Polygon()
+    reachable: shapely.Geometry = shapely.Polygon()
+    unreachable = reachable
     if subject.whole and subject.start:
-        reachable = reachable_floor(plan, radius, subject.start)  # type: ignore[assignment]
-        unreachable = shapely.MultiPolygon(list(floor_ever_free(plan, radius).parts)).difference(
-            reachable
-        )  # type: ignore[assignment]
+        reachable = reachable_floor(plan, radius, subject.start)
+        free = shapely.MultiPolygon(list(floor_ever_free(plan, radius).parts))
+        unreachable = free.difference(reachable)
     regions = []
     for zone in reversed(plan.zones):
         corners, surface = region_corners(zone.region), plan.surfaces.get(zone.region.id)

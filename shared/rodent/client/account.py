@@ -2,7 +2,7 @@
 
 from typing import Self
 
-from rodent.client.connection import Connection, Json, as_id
+from rodent.client.connection import Connection, Json, as_id, require_id
 from rodent.client.projects import Project
 from rodent.errors import RodentError, UnknownName
 
@@ -96,7 +96,7 @@ class Client:
         return list(self.connection.items("/me/tokens"))
 
     def revoke_token(self, token_id: str) -> None:
-        self.connection.call("DELETE", f"/me/tokens/{as_id(token_id)}")
+        self.connection.call("DELETE", f"/me/tokens/{require_id(token_id)}")
 
     def logout(self) -> None:
         """End a sign-in that was made with a password."""

@@ -1,5 +1,6 @@
 """HTTP calls to a deployment, tried again while it restarts, and its refusals as errors."""
 
+import re
 import time
 import uuid
 from collections.abc import Iterator
@@ -7,7 +8,7 @@ from typing import Any
 
 import httpx
 
-from rodent.errors import InvalidExperiment, RodentError
+from rodent.errors import InvalidExperiment, RodentError, shorten
 from rodent.schemas import Diagnostic
 
 PATIENCE_SECONDS = 60
@@ -76,6 +77,8 @@ class Connection:
             raise _error_from(reply) from None
 
     def submit(self, path: str, key: str | None = None, **options: Any) -> Json:
+        if key is not None and not (isinstance(key, str) and re.fullmatch(r"[!-~]{1,200}", key)):
+            raise RodentError("idempotency_key must be 1 to 200 ASCII characters, without spaces.")
         made: Json = self.call(
             "POST", path, headers={"Idempotency-Key": key or str(uuid.uuid4())}, **options
         )
@@ -95,14 +98,20 @@ class Connection:
 
 def _error_from(reply: httpx.Response) -> RodentError:
     if reply.headers.get("content-type") != "application/problem+json":
-        detail = f"{reply.url} answered {reply.status_code}, and not as Rodent Lab does. Check the address."
-        return ServiceError(detail, reply.status_code, "not-rodent-lab")
+        detail = f"{reply.url} answered {reply.status_code}, and not as Rodent Lab does."
+        return ServiceError(f"{detail} Check the address.", reply.status_code, "not-rodent-lab")
     problem = reply.json()
     if problem.get("diagnostics"):
         return InvalidExperiment(
             [Diagnostic.model_validate(found) for found in problem["diagnostics"]]
         )
     return ServiceError(problem["detail"], reply.status_code, problem["code"])
+
+
+def require_id(name: object) -> str:
+    if (found := as_id(name)) is None:
+        raise RodentError(f"{shorten(name)} is not an id. Give the `id` that the deployment gave.")
+    return found
 
 
 def as_id(name: object) -> str | None:

@@ -14,6 +14,7 @@ from typing import Any
 from rodent.api.experiment import Changes, Experiment
 from rodent.client.connection import Connection, Json
 from rodent.client.jobs import BatchJob, HostedRun, RunJob
+from rodent.engine.interventions import warn_of_late_change
 from rodent.errors import MOST_LISTED, RodentError, RodentWarning
 from rodent.files import PathLike
 from rodent.schemas import Document
@@ -47,7 +48,7 @@ class HostedExperiment(Experiment):
         return int(self._saved["version"])
 
     def save(self, path: PathLike | None = None, *, note: str = "") -> Any:
-        """Save a new version, unless someone else has meanwhile. Given a path, write a file instead."""
+        """Save a new version, unless someone else has meanwhile. Given a path, write a file."""
         if path is not None:
             return super().save(path)
         self._adopt(
@@ -118,7 +119,7 @@ class HostedExperiment(Experiment):
         start: str = "experiment",
         idempotency_key: str | None = None,
     ) -> BatchJob:
-        """Queue a batch of the saved version. Each variant is overrides by id, run with every seed."""
+        """Queue a batch of the saved version. A variant is overrides by id, run with each seed."""
         asked = {
             "steps": steps,
             "variants": variants or {},
@@ -147,13 +148,17 @@ class HostedExperiment(Experiment):
     def _submit(self, kind: str, key: str | None, **asked: Any) -> Json:
         if edit := next(differences(self._saved["document"], self.to_dict()), None):
             raise RodentError(
-                f"{edit.path} is edited but not saved, and workers run saved versions. Call save() first."
+                f"{edit.path} is edited but not saved, and workers run saved versions. "
+                "Call save() first."
             )
         try:
             body = json.loads(encode(asked | {"version": self.version}))
         except Unreadable as fault:
             raise RodentError(fault.message) from None
-        return self._connection.submit(f"{self._path}/{kind}", key, json=body)
+        made = self._connection.submit(f"{self._path}/{kind}", key, json=body)
+        if late := [step for step in map(int, body["changes"]) if step > made["steps"]]:
+            warn_of_late_change(min(late), made["steps"], stacklevel=4)
+        return made
 
     def _uploader(self) -> Any:
         """A run belongs to the version that it was made from, saved before the run or after."""

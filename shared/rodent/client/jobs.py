@@ -48,7 +48,8 @@ class _Job:
             waited = time.monotonic() - began
             if timeout is not None and waited > timeout:
                 raise RodentError(
-                    f"It is still {self.details['state']} after {timeout:g} s, and goes on. Wait again."
+                    f"It is still {self.details['state']} after {timeout:g} s, and goes on. "
+                    "Wait again."
                 )
             time.sleep(min(0.02 + 0.02 * waited, 1))
         if self.details["state"] != "done":

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from rodent.api.experiment import Experiment, experiment
 from rodent.api.loading import DocumentSource
-from rodent.client.connection import Connection, Json, as_id
+from rodent.client.connection import Connection, Json, as_id, require_id
 from rodent.client.experiments import HostedExperiment
 from rodent.client.jobs import BatchJob, HostedRun, RunJob
 from rodent.errors import RodentError, UnknownName
@@ -109,7 +109,7 @@ class Project:
         return RunJob(self._connection, self._own("runs", run_id)).wait()
 
     def _own(self, kind: str, name: str) -> Json:
-        found: Json = self._connection.call("GET", f"/{kind}/{as_id(name)}")
+        found: Json = self._connection.call("GET", f"/{kind}/{require_id(name)}")
         if found["project_id"] != self.id:
             raise RodentError(
                 f"That is in another of your projects, {found['project_id']}. Open it there."

@@ -27,6 +27,7 @@ def differences(before: Any, after: Any, path: str = "") -> Iterator[Difference]
 
 
 def _has_ids(value: object) -> bool:
-    return isinstance(value, list) and all(
-        isinstance(item, dict) and "id" in item for item in value
+    """Whether each item has an id of its own, so that going by id hides none."""
+    return isinstance(value, list) and len(value) == len(
+        {item["id"] for item in value if isinstance(item, dict) and "id" in item}
     )

@@ -1,6 +1,7 @@
 """What the services say to each other. Each message carries its version."""
 
-from typing import Annotated, Any, Literal
+import re
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
@@ -8,6 +9,30 @@ from rodent.schemas.diagnostics import Diagnostic, Report
 
 MESSAGE_VERSION = 1
 JsonObject = dict[str, Any]
+Value = TypeVar("Value")
+_DEEPEST = 64
+_UNWRITABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+def check_plain(value: Value) -> Value:
+    """Refuse what Python reads as JSON, and PostgreSQL or a reply could not then hold."""
+    level: list[Any] = [value]
+    for _ in range(_DEEPEST):
+        if any(isinstance(item, str) and _UNWRITABLE.search(item) for item in level):
+            raise ValueError("its text holds a NUL, or half of a surrogate pair")
+        level = [
+            inner
+            for item in level
+            if isinstance(item, dict | list)
+            for inner in ([*item, *item.values()] if isinstance(item, dict) else item)
+        ]
+    if level:
+        raise ValueError(f"it nests more than {_DEEPEST} deep")
+    return value
+
+
+GivenObject = Annotated[JsonObject, AfterValidator(check_plain)]
+"""An object that comes from a user."""
 
 
 def _known(version: int) -> int:
@@ -36,7 +61,7 @@ class Templates(Message):
 
 
 class DocumentMessage(Message):
-    document: JsonObject
+    document: GivenObject
 
 
 class Accepted(Message):
@@ -67,7 +92,7 @@ class AcceptedPlan(Message):
 
 class EditMessage(BaseModel):
     source: Annotated[str, Field(max_length=100)] = "api"
-    patch: list[JsonObject]
+    patch: list[GivenObject]
     """A JSON Patch."""
 
 

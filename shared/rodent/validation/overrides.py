@@ -1,6 +1,7 @@
 """Overrides by id, such as {"stimuli.lamp.intensity": 300}, which last when lists are reordered."""
 
 from collections.abc import Mapping
+from itertools import pairwise
 from typing import Any
 
 from rodent.errors import RodentError, UnknownName, shorten
@@ -14,7 +15,7 @@ def overrides_to_patch(document: dict[str, Any], overrides: Mapping[str, object]
     """Return the JSON Patch that they stand for in a document whose defaults are filled in."""
     paths = {name: _find(document, name) for name in overrides}
     ordered = sorted(paths.values(), key=lambda path: list(map(str, path)))
-    if any(later[: len(path)] == path for path, later in zip(ordered, ordered[1:], strict=False)):  # noqa: RUF007
+    if any(later[: len(path)] == path for path, later in pairwise(ordered)):
         raise RodentError("One override lies within another. Keep one of them.")
     return [replace(paths[name], value) for name, value in overrides.items()]
 

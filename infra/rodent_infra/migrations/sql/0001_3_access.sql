@@ -71,6 +71,13 @@ create policy leads_add on members for insert to rodent_app
 create policy leads_change on members for update to rodent_app
     using (project_id in (select my_projects('lead')));
 
+-- Nobody adds to a batch or run of someone else's, whose results would then not be its author's.
+create policy own_work on variants as restrictive for insert to rodent_app
+    with check (exists (select from batches b where b.id = batch_id and b.created_by = me()));
+create policy own_work on jobs as restrictive for insert to rodent_app
+    with check (exists (select from batches b where b.id = jobs.batch_id and b.created_by = me())
+        or exists (select from runs r where r.id = run_id and r.created_by = me() and r.origin = 'queued'));
+
 -- Columns that are not granted take their defaults, so ids, authors and states cannot be forged.
 -- Nothing may update a version.
 grant select on projects, members, audit, experiments, versions, batches, variants, runs,
@@ -205,14 +212,20 @@ create trigger guard before insert on runs for each row when (new.batch_id is nu
 
 -- Projects and their members -------------------------------------------------------------------
 
+create function require_whole_account() returns void
+language plpgsql stable as $$
+begin
+    if me() is null or coalesce(setting('only_project'), setting('read_only')) is not null then
+        perform refuse(403, 'token-limited', 'This token is limited. Use one without limits.');
+    end if;
+end $$;
+
 create function create_project(new_name text, first_template text) returns uuid
 language plpgsql security definer as $$
 declare
     project uuid;
 begin
-    if me() is null or coalesce(setting('only_project'), setting('read_only')) is not null then
-        perform refuse(403, 'token-limited', 'This token is limited, and cannot start a project.');
-    end if;
+    perform require_whole_account();
     insert into projects (name, template) values (new_name, first_template)
     returning project_id into project;
     insert into turns (project_id) values (project);
@@ -253,6 +266,7 @@ language plpgsql security definer as $$
 declare
     address text := (select email from accounts.users where id = me());
 begin
+    perform require_whole_account();
     delete from members where email = address;
     update audit set details = details - 'email' where details ? 'email' and details ->> 'email' = address;
     delete from accounts.links where email = address;

@@ -68,7 +68,8 @@ async def use_totp(db: Transaction, gateway: Gateway, user: Row, code: str) -> b
     except pyotp.exceptions.OTPVerificationError:
         return False
     query = """update accounts.users set totp_timecode = %(now)s
-        where id = %(id)s and totp_secret = %(totp_secret)s and coalesce(totp_timecode, -1) < %(now)s"""
+        where id = %(id)s and totp_secret = %(totp_secret)s
+            and coalesce(totp_timecode, -1) < %(now)s"""
     return bool(await db.execute(query, user | {"now": timecode}))
 
 

@@ -18,7 +18,7 @@ class User(View):
     has_second_factor: bool
 
 
-class Renaming(Body):
+class UserRenaming(Body):
     name: Text
 
 
@@ -40,7 +40,7 @@ async def get_me(caller: SignedIn) -> object:
 
 
 @router.patch("", response_model=User)
-async def rename_me(caller: SignedIn, body: Renaming) -> object:
+async def rename_me(caller: SignedIn, body: UserRenaming) -> object:
     """Change the name that fellow members see."""
     async with caller.account() as db:
         return await db.one(

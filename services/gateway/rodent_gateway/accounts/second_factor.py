@@ -37,10 +37,8 @@ class RecoveryCodes(BaseModel):
 @router.post("")
 async def begin_totp(caller: SignedIn, request: Request, body: Proof) -> Enrolment:
     """Make a secret for an authenticator. It comes into force once a code confirms it."""
-    user, secret = (
-        await prove_again(caller, request, body.password, body.code),
-        pyotp.random_base32(),
-    )
+    user = await prove_again(caller, request, body.password, body.code)
+    secret = pyotp.random_base32()
     stored = totp_cipher(caller.gateway).encrypt(secret.encode()).decode()
     async with caller.account() as db:
         query = (
@@ -61,11 +59,13 @@ async def confirm_totp(caller: SignedIn, request: Request, body: FirstCode) -> R
         user = await db.one("select * from accounts.users where id = me()")
     if user["totp_secret"] is None or user["totp_timecode"] is not None:
         raise Problem(409, "conflict", "No authenticator is waiting to be confirmed.")
-    await throttles.spend(caller.gateway, throttles.guessing(request, user["email"]))
+    await throttles.spend(caller.gateway, limits := throttles.guessing(request, user["email"]))
     async with caller.account() as db:
         if not await use_totp(db, caller.gateway, user, body.code):
             raise Problem(403, "wrong-code", "The code is wrong. Check the authenticator's clock.")
-        return await _new_recovery_codes(db)
+        codes = await _new_recovery_codes(db)
+    await throttles.refund(caller.gateway, limits)
+    return codes
 
 
 @router.post("/recovery-codes")

@@ -50,7 +50,7 @@ class Session(BaseModel):
 
 @router.post("/sign-up", status_code=202)
 async def sign_up(gateway: Anyone, request: Request, body: Address, after: BackgroundTasks) -> None:
-    """Mail a link with which the address's owner chooses a password. Until then there is no account."""
+    """Mail a link with which to choose a password. Until then there is no account."""
     link, known = await _mail_link(gateway, request, body.email, "confirm")
     text = (
         f"To confirm your address and choose a password, open this link within a day:\n\n{link}\n"
@@ -111,7 +111,8 @@ async def sign_in_for_token(gateway: Anyone, request: Request, body: Credentials
     user = await prove(gateway, request, body.email, body.password, body.code)
     async with gateway.database.transaction() as db:
         # A reset while the password was being checked must end this sign-in too.
-        query = "select from accounts.users where id = %(id)s and password_hash = %(password_hash)s for share"
+        query = """select from accounts.users
+            where id = %(id)s and password_hash = %(password_hash)s for share"""
         if not await db.execute(query, user):
             raise Problem(401, "wrong-credentials", "The address or the password is wrong.")
         return await _begin_session(db, user["id"])
@@ -182,7 +183,8 @@ async def _use_link(db: Transaction, token: str, purpose: str) -> str:
 async def _begin_session(db: Transaction, user: UUID) -> Session:
     token, digest = new_secret()
     await db.execute(
-        "delete from accounts.tokens where user_id = %s and kind = 'session' and expires_at < now()",
+        """delete from accounts.tokens
+        where user_id = %s and kind = 'session' and expires_at < now()""",
         [user],
     )
     query = """insert into accounts.tokens (user_id, hash, kind, expires_at)

@@ -1,4 +1,4 @@
-"""Limits on guessing and on mail. They are counted in the database, so restarts do not lift them."""
+"""Limits on guessing and on mail. The database counts them, so restarts do not lift them."""
 
 from typing import NamedTuple
 
@@ -47,7 +47,8 @@ async def spend(gateway: Gateway, limits: list[Limit]) -> None:
     async with gateway.database.transaction() as db:
         for limit in limits:
             count = await db.one(
-                """insert into accounts.throttles as t values (%s, 1, now() + make_interval(secs => %s))
+                """insert into accounts.throttles as t
+                values (%s, 1, now() + make_interval(secs => %s))
                 on conflict (key) do update set tries = t.tries + 1
                 returning tries, ceil(extract(epoch from expires_at - now()))::int as wait""",
                 [digest_of(limit.key), limit.seconds],

@@ -51,9 +51,11 @@ async def create_token(caller: SignedIn, body: NewToken) -> object:
             )
         latest = caller.token["expires_at"] if caller.token["kind"] == "api" else None
         made = await db.one(
-            """insert into accounts.tokens (user_id, hash, kind, name, project_id, read_only, expires_at)
+            """insert into accounts.tokens
+                (user_id, hash, kind, name, project_id, read_only, expires_at)
             values (me(), %(hash)s, 'api', %(name)s, %(project_id)s, %(read_only)s,
-                least(now() + %(expires_in_days)s::float8 * interval '1 day', %(latest)s::timestamptz))
+                least(now() + %(expires_in_days)s::float8 * interval '1 day',
+                    %(latest)s::timestamptz))
             returning *""",
             dict(body) | {"hash": digest, "latest": latest},
         )

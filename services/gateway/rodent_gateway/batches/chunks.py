@@ -21,7 +21,8 @@ def check_size(documents: Sequence[JsonObject], seeds: int, steps: int) -> None:
     most = min(MOST_RUNS, MOST_VALUES // width, MOST_WORK // steps)
     if runs > most:
         raise too_much(
-            f"A batch of this experiment and length holds at most {most:,} runs, not {runs:,}. Split it."
+            f"A batch of this experiment and length holds at most {most:,} runs, "
+            f"not {runs:,}. Split it."
         )
 
 

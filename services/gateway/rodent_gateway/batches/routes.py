@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from datetime import datetime
 from typing import Annotated
 from uuid import UUID
@@ -13,9 +13,9 @@ from pydantic import Field
 
 from rodent.analysis.batch_files import write_batch
 from rodent.schemas import Diagnostic
-from rodent.schemas.messages import JsonObject
+from rodent.schemas.messages import AcceptedPlan, GivenObject, JsonObject
 from rodent_gateway.batches import chunks
-from rodent_gateway.context import Caller, SignedIn, require_role
+from rodent_gateway.context import Caller, SignedIn, require_role, require_role_over
 from rodent_gateway.experiments.store import find_version
 from rodent_gateway.forms import (
     A_TABLE,
@@ -28,10 +28,11 @@ from rodent_gateway.forms import (
     State,
     TableFormat,
     download,
+    require_done,
 )
 from rodent_gateway.quotas import check_quotas
 from rodent_gateway.submissions import IdempotencyKey, Once, Seed, Submission, plan_work
-from rodent_service.database import as_json
+from rodent_service.database import Row, Transaction, as_json
 from rodent_service.problems import Problem
 from rodent_service.queue import wake_a_worker
 
@@ -50,7 +51,7 @@ class SeedRange(Body):
 
 class NewBatch(Submission):
     seeds: SeedRange | Annotated[list[Seed], Field(min_length=1)]
-    variants: Annotated[dict[VariantName, JsonObject], Field(max_length=100)] = {}
+    variants: Annotated[dict[VariantName, GivenObject], Field(max_length=100)] = {}
     """Each is run with every seed: {"dim": {"stimuli.lamp.intensity": 300}, "control": {}}."""
 
 
@@ -71,6 +72,49 @@ class Batch(Authored):
 
 class SubmittedBatch(Batch):
     warnings: list[Diagnostic]
+
+
+async def _add_batch(
+    db: Transaction, version: Row, steps: int, body: NewBatch, plan: AcceptedPlan, runs: int
+) -> UUID:
+    project = version["project_id"]
+    pinned = project, version["experiment_id"], version["number"]
+    batch: UUID = await db.value(
+        """insert into batches
+            (project_id, experiment_id, version, steps, changes, start, runs_total)
+        values (%s, %s, %s, %s, %s, %s, %s) returning id""",
+        [*pinned, steps, as_json(plan.changes), body.start, runs],
+    )
+    await db.execute_many(
+        """insert into variants (project_id, batch_id, position, name, overrides, document)
+        values (%s, %s, %s, %s, %s, %s)""",
+        (
+            [project, batch, position, name, as_json(body.variants[name]), as_json(document)]
+            for position, (name, document) in enumerate(plan.variants.items())
+        ),
+    )
+    return batch
+
+
+async def _add_jobs(
+    db: Transaction,
+    project: UUID,
+    batch: UUID,
+    documents: dict[str | None, JsonObject],
+    seeds: Sequence[int],
+    steps: int,
+) -> None:
+    # The seeds go as an array's text, which is much quicker to send than a list.
+    parts = (
+        (name, f"{{{str(part)[1:-1]}}}")
+        for name, document in documents.items()
+        for part in chunks.cut(document, seeds, steps)
+    )
+    await db.execute_many(
+        """insert into jobs (project_id, batch_id, position, variant, seeds)
+        values (%s, %s, %s, %s, %s)""",
+        ([project, batch, position, *part] for position, part in enumerate(parts)),
+    )
 
 
 @router.post("/experiments/{experiment_id}/batches", status_code=202, response_model=SubmittedBatch)
@@ -94,45 +138,8 @@ async def submit_batch(
         once = Once(db, project, idempotency_key, experiment_id, dict(body))
         if (batch := await once.earlier()) is None:
             await check_quotas(db, caller.settings, project, "active_batches", "storage_bytes")
-            batch = await db.value(
-                """insert into batches (project_id, experiment_id, version, steps, changes, start, runs_total)
-                values (%s, %s, %s, %s, %s, %s, %s) returning id""",
-                [
-                    project,
-                    experiment_id,
-                    version["number"],
-                    steps,
-                    as_json(plan.changes),
-                    body.start,
-                    len(seeds) * len(documents),
-                ],
-            )
-            await db.execute_many(
-                "insert into variants (project_id, batch_id, position, name, overrides, document) values (%s, %s, %s, %s, %s, %s)",
-                (
-                    [
-                        project,
-                        batch,
-                        position,
-                        name,
-                        as_json(body.variants[name]),
-                        as_json(document),
-                    ]
-                    for position, (name, document) in enumerate(plan.variants.items())
-                ),
-            )
-            parts = (
-                (name, part)
-                for name, document in documents.items()
-                for part in chunks.cut(document, seeds, steps)
-            )
-            await db.execute_many(
-                "insert into jobs (project_id, batch_id, position, variant, seeds) values (%s, %s, %s, %s, %s)",
-                (
-                    [project, batch, position, name, f"{{{str(part)[1:-1]}}}"]
-                    for position, (name, part) in enumerate(parts)
-                ),
-            )
+            batch = await _add_batch(db, version, steps, body, plan, len(seeds) * len(documents))
+            await _add_jobs(db, project, batch, documents, seeds, steps)
             await once.note(batch)
         made = await db.one(f"{_BATCHES} where id = %s", [batch])
     after.add_task(wake_a_worker, caller.gateway.broker)
@@ -204,9 +211,7 @@ async def cancel_batch(caller: SignedIn, batch_id: UUID) -> Batch:
 async def delete_batch(caller: SignedIn, batch_id: UUID) -> None:
     """For leads. The runs that were opened from it go too."""
     async with caller.transaction() as db:
-        await require_role(
-            db, await db.value("select project_id from batches where id = %s", [batch_id]), "lead"
-        )
+        await require_role_over(db, "batches", batch_id, "lead")
         await db.execute("delete from batches where id = %s", [batch_id])
 
 
@@ -214,15 +219,10 @@ async def delete_batch(caller: SignedIn, batch_id: UUID) -> None:
 async def get_results(
     caller: SignedIn, batch_id: UUID, form: Annotated[TableFormat, Query(alias="format")] = "json"
 ) -> Response:
-    """A row a run, by variant and then in the order of the seeds. JSON has a list for each column."""
+    """A row a run, by variant and then as the seeds were given. JSON has a list a column."""
     async with caller.transaction() as db:
         batch = await db.one(f"{_BATCHES} where id = %s", [batch_id])
-        if batch["state"] != "done":
-            raise Problem(
-                409,
-                "not-done",
-                f"The batch is {batch['state']}, so it has no table. {batch['error'] or ''}".strip(),
-            )
+        require_done(batch, "batch")
         version = await find_version(db, batch["experiment_id"], batch["version"])
         jobs = await db.all(
             "select variant, result from jobs where batch_id = %s order by position",

@@ -11,10 +11,20 @@ from pydantic import BaseModel
 
 from rodent.schemas import Diagnostic
 from rodent.schemas.differences import differences
-from rodent.schemas.messages import JsonObject
-from rodent_gateway.context import Caller, SignedIn, require_role
+from rodent.schemas.messages import GivenObject, JsonObject
+from rodent_gateway.context import Caller, SignedIn, require_role, require_role_over
 from rodent_gateway.experiments.store import add_experiment, add_version, find_version
-from rodent_gateway.forms import AUTHOR, Authored, Body, Name, Page, Paging, Text, VersionNumber
+from rodent_gateway.forms import (
+    AUTHOR,
+    Authored,
+    Body,
+    Name,
+    Page,
+    Paging,
+    Text,
+    VersionNumber,
+    wrong_name,
+)
 from rodent_service.database import Row, Transaction
 from rodent_service.problems import Problem
 
@@ -30,11 +40,11 @@ class NewExperiment(Body):
     name: Name | None = None
     """The document's by default."""
     template: Name | None = None
-    document: JsonObject | None = None
+    document: GivenObject | None = None
 
 
 class Saving(Body):
-    document: JsonObject
+    document: GivenObject
     note: Text = ""
 
 
@@ -45,7 +55,7 @@ class ExperimentRenaming(Body):
 class Copying(ExperimentRenaming):
     version: VersionNumber | None = None
     """The newest by default."""
-    document: JsonObject | None = None
+    document: GivenObject | None = None
     """An edit of that version to save instead. It takes only the scopes of what it changes."""
 
 
@@ -82,8 +92,10 @@ class Difference(BaseModel):
 
 async def _show(db: Transaction, experiment: UUID, response: Response) -> Row:
     shown = await db.one(
-        f"""select t.*, {AUTHOR}, v.document, v.sha256, v.warnings from experiments t join versions v
-        on (v.project_id, v.experiment_id, v.number) = (t.project_id, t.id, t.version) where t.id = %s""",
+        f"""select t.*, {AUTHOR}, v.document, v.sha256, v.warnings
+        from experiments t join versions v
+        on (v.project_id, v.experiment_id, v.number) = (t.project_id, t.id, t.version)
+        where t.id = %s""",
         [experiment],
     )
     response.headers["ETag"] = f'"{shown["version"]}"'
@@ -107,11 +119,11 @@ async def _save(
             428, "if-match-required", "Send the ETag of the version that you edited, as If-Match."
         )
     if not re.fullmatch(rf'(W/)?"?{newest["number"]}"?', if_match):
-        detail = f"The newest version is {newest['number']}, not the one that you edited, so nothing was saved."
         raise Problem(
             412,
             "stale-version",
-            f"{detail} Load it and edit again, or save yours as a new experiment.",
+            f"The newest version is {newest['number']}, not the one that you edited, so nothing "
+            "was saved. Load it and edit again, or save yours as a new experiment.",
         )
     accepted = await caller.gateway.validation.accept(edit(newest["document"]))
     async with caller.transaction() as db:
@@ -146,7 +158,8 @@ async def list_experiments(
     """A project's experiments, or the one with this name."""
     async with caller.transaction() as db:
         await require_role(db, project_id, "observer")
-        query = f"select *, {AUTHOR} from experiments t where project_id = %s and name = coalesce(%s, name)"
+        query = f"""select *, {AUTHOR} from experiments t
+            where project_id = %s and name = coalesce(%s, name)"""
         return await paging.fetch(db, query, [project_id, name])
 
 
@@ -198,17 +211,10 @@ async def delete_experiment(
 ) -> None:
     """For leads. Its versions, runs and batches go with it."""
     async with caller.transaction() as db:
-        await require_role(
-            db,
-            await db.value("select project_id from experiments where id = %s", [experiment_id]),
-            "lead",
-        )
-        if not await db.execute(
-            "delete from experiments where (id, name) = (%s, %s)", [experiment_id, confirm]
-        ):
-            raise Problem(
-                409, "wrong-name", "`confirm` is not the experiment's name, so nothing was deleted."
-            )
+        await require_role_over(db, "experiments", experiment_id, "lead")
+        query = "delete from experiments where (id, name) = (%s, %s)"
+        if not await db.execute(query, [experiment_id, confirm]):
+            raise wrong_name("experiment")
 
 
 @router.post("/experiments/{experiment_id}/copies", status_code=201, response_model=Experiment)
@@ -234,7 +240,8 @@ async def list_versions(caller: SignedIn, experiment_id: UUID, paging: Paging) -
     """The history."""
     async with caller.transaction() as db:
         await db.one("select id from experiments where id = %s", [experiment_id])
-        query = f"select id, project_id, created_at, number, sha256, note, {AUTHOR} from versions t where experiment_id = %s"
+        query = f"""select id, project_id, created_at, number, sha256, note, {AUTHOR}
+            from versions t where experiment_id = %s"""
         return await paging.fetch(db, query, [experiment_id])
 
 

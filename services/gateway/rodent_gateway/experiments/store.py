@@ -53,7 +53,8 @@ async def add_version(
     await check_quotas(db, caller.settings, after["project_id"], "storage_bytes")
     warnings = [warning.to_dict() for warning in accepted.warnings]
     await db.execute(
-        """insert into versions (project_id, experiment_id, number, document, sha256, warnings, note, copied_from)
+        """insert into versions
+            (project_id, experiment_id, number, document, sha256, warnings, note, copied_from)
         values (%s, %s, %s, %s, %s, %s, %s, %s)""",
         [
             *(after["project_id"], after["experiment_id"], after["number"] + 1),

@@ -87,12 +87,14 @@ async def add_member(
     async with caller.transaction() as db:
         await _as_lead(db, project_id)
         await check_quotas(db, caller.settings, project_id, "members")
-        query = "insert into members (project_id, email, role, scopes) values (%s, %s, %s, %s) returning id"
+        query = """insert into members (project_id, email, role, scopes)
+            values (%s, %s, %s, %s) returning id"""
         added = await db.value(
             query, [project_id, body.email, body.role, _scopes_for(body.role, body.scopes)]
         )
         member = await db.one(f"{_MEMBERS} and id = %s", [project_id, added])
-    text = f"{inviter} has added you to a project. Sign in, or sign up with this address:\n\n{caller.gateway.public_url}\n"
+    text = f"{inviter} has added you to a project. Sign in, or sign up with this address:\n\n"
+    text += f"{caller.gateway.public_url}\n"
     after.add_task(
         send_mail, caller.settings, body.email, "A Rodent Lab project is shared with you", text
     )

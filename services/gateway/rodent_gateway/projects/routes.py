@@ -10,13 +10,14 @@ from rodent.schemas.scopes import Scope
 from rodent_gateway import quotas
 from rodent_gateway.context import SignedIn, require_role
 from rodent_gateway.experiments.store import add_experiment
-from rodent_gateway.forms import AUTHOR, Authored, Body, Name, Page, Paging, View
+from rodent_gateway.forms import AUTHOR, Authored, Body, Name, Page, Paging, View, wrong_name
 from rodent_gateway.projects.members import HELD_SCOPES, Role
 from rodent_service.problems import Problem
 
 router = APIRouter(prefix="/projects", tags=["projects"])
 _PROJECTS = f"""select * from (
-    select p.project_id as id, p.name, p.template, p.created_at, m.role, {HELD_SCOPES} as scopes, m.joined_at
+    select p.project_id as id, p.name, p.template, p.created_at, m.role, m.joined_at,
+        {HELD_SCOPES} as scopes
     from projects p join members m using (project_id)
     where m.email = (select email from accounts.users where id = me())) t where true"""
 
@@ -27,7 +28,7 @@ class NewProject(Body):
     """The preset of its first experiment. With none, it starts empty."""
 
 
-class Renaming(Body):
+class ProjectRenaming(Body):
     name: Name
 
 
@@ -91,7 +92,7 @@ async def open_project(caller: SignedIn, project_id: UUID) -> object:
 
 
 @router.patch("/{project_id}", response_model=Project)
-async def rename_project(caller: SignedIn, project_id: UUID, body: Renaming) -> object:
+async def rename_project(caller: SignedIn, project_id: UUID, body: ProjectRenaming) -> object:
     """For leads."""
     async with caller.transaction() as db:
         await require_role(db, project_id, "lead")
@@ -110,12 +111,9 @@ async def delete_project(
     """For leads. Its experiments, runs and batches go with it."""
     async with caller.transaction() as db:
         await require_role(db, project_id, "lead")
-        if not await db.execute(
-            "delete from projects where (project_id, name) = (%s, %s)", [project_id, confirm]
-        ):
-            raise Problem(
-                409, "wrong-name", "`confirm` is not the project's name, so nothing was deleted."
-            )
+        query = "delete from projects where (project_id, name) = (%s, %s)"
+        if not await db.execute(query, [project_id, confirm]):
+            raise wrong_name("project")
 
 
 @router.get("/{project_id}/audit", response_model=Page[AuditEntry])

@@ -1,5 +1,6 @@
 """Single runs. Each keeps its rows, so it opens whatever becomes of the engine."""
 
+import hashlib
 from datetime import datetime
 from typing import Annotated, Any, Literal
 from uuid import UUID
@@ -7,8 +8,9 @@ from uuid import UUID
 from fastapi import APIRouter, BackgroundTasks, Path, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
-from rodent.schemas.messages import JsonObject
-from rodent_gateway.context import SignedIn, require_role
+from rodent.analysis.recording import provenance_of
+from rodent.schemas.messages import AcceptedPlan, JsonObject, Plan
+from rodent_gateway.context import SignedIn, require_role, require_role_over
 from rodent_gateway.experiments.store import find_version
 from rodent_gateway.forms import (
     A_TABLE,
@@ -23,6 +25,7 @@ from rodent_gateway.forms import (
     VersionNumber,
     attachment,
     download,
+    require_done,
 )
 from rodent_gateway.quotas import check_quotas
 from rodent_gateway.runs.uploads import read_recording, read_upload
@@ -36,7 +39,6 @@ from rodent_gateway.submissions import (
     plan_work,
 )
 from rodent_service.database import Row, Transaction, as_json
-from rodent_service.problems import Problem
 from rodent_service.queue import wake_a_worker
 
 router = APIRouter(tags=["runs"])
@@ -87,7 +89,8 @@ async def _add_run(db: Transaction, version: Row, **fields: Any) -> UUID:
         "experiment_id": version["experiment_id"],
         "version": version["number"],
     }
-    query = f"insert into runs ({', '.join(fields)}) values ({', '.join(['%s'] * len(fields))}) returning id"
+    places = ", ".join(["%s"] * len(fields))
+    query = f"insert into runs ({', '.join(fields)}) values ({places}) returning id"
     run: UUID = await db.value(query, list(fields.values()))
     return run
 
@@ -149,14 +152,16 @@ async def upload_run(
     content = await request.body()
     made, start = await run_in_threadpool(read_upload, content, pinned["document"])
     told = made.provenance
+    changes = told["changes"]
+    if changes:
+        plan = Plan(document=pinned["document"], steps=told["steps"], changes=changes)
+        changes = (await caller.gateway.validation.ask("/plans", plan, AcceptedPlan)).changes
     # A model or hand-given actions replace the controller, and so take its scope.
-    changes = told["changes"] | (
-        {}
-        if told["controller"].get("type") == "baseline"
-        else {"start": [{"controller": told["controller"]}]}
-    )
+    if told["controller"] != provenance_of(made.document, 0, [], None)["controller"]:
+        changes = changes | {"start": [{"controller": told["controller"]}]}
+    digest = (await run_in_threadpool(hashlib.sha256, content)).digest()
     async with caller.transaction() as db:
-        once = Once(db, project, idempotency_key, experiment_id, version, content)
+        once = Once(db, project, idempotency_key, experiment_id, version, digest)
         if (run := await once.earlier()) is None:
             await check_quotas(db, caller.settings, project, "storage_bytes")
             facts = {name: told[name] for name in ("seed", "steps", "engine_version")}
@@ -182,21 +187,18 @@ async def open_batch_run(
     after: BackgroundTasks,
     variant: Text | None = None,
 ) -> object:
-    """One run of a batch. The first time, it is queued to be recorded in full; poll it until done."""
+    """One run of a batch. The first time, it is queued to be recorded; poll /runs/{id}."""
     async with caller.transaction() as db:
         batch = await db.one("select * from batches where id = %s", [batch_id])
-        query = "select from runs where (project_id, batch_id, seed) = (%s, %s, %s) and variant is not distinct from %s"
+        query = """select from runs where (project_id, batch_id, seed) = (%s, %s, %s)
+            and variant is not distinct from %s"""
         if not await db.execute(query, [batch["project_id"], batch_id, seed, variant]):
             own = await db.first(
                 "select document from variants where (batch_id, name) = (%s, %s)",
                 [batch_id, variant],
             )
-            check_recording_size(
-                (own or await find_version(db, batch["experiment_id"], batch["version"]))[
-                    "document"
-                ],
-                batch["steps"],
-            )
+            source = own or await find_version(db, batch["experiment_id"], batch["version"])
+            check_recording_size(source["document"], batch["steps"])
             await check_quotas(
                 db, caller.settings, batch["project_id"], "active_runs", "storage_bytes"
             )
@@ -243,7 +245,7 @@ async def cancel_run(caller: SignedIn, run_id: UUID) -> object:
 async def delete_run(caller: SignedIn, run_id: UUID) -> None:
     """For leads."""
     async with caller.transaction() as db:
-        await require_role(db, (await _show(db, run_id))["project_id"], "lead")
+        await require_role_over(db, "runs", run_id, "lead")
         await db.execute("delete from runs where id = %s", [run_id])
 
 
@@ -254,12 +256,7 @@ async def get_recording(
     """The rows. Parquet and JSON also hold the summary, the events and the provenance."""
     async with caller.transaction() as db:
         run = await _show(db, run_id)
-        if run["state"] != "done":
-            raise Problem(
-                409,
-                "not-done",
-                f"The run is {run['state']}, so it has no rows. {run['error'] or ''}".strip(),
-            )
+        require_done(run, "run")
         query = "select parquet from recordings where (project_id, run_id) = (%s, %s)"
         content = (await db.one(query, [run["project_id"], run_id], binary=True))["parquet"]
     if form == "parquet":

@@ -1,5 +1,7 @@
 """Checks a run that was made elsewhere, before it is stored."""
 
+import json
+import re
 import tempfile
 from pathlib import Path
 
@@ -7,13 +9,18 @@ import pyarrow as pa
 from pyarrow import parquet
 
 from rodent.analysis.run import Run, load_run
-from rodent.errors import RodentError
+from rodent.errors import RodentError, shorten
 from rodent.schemas.differences import differences
-from rodent.schemas.messages import JsonObject
+from rodent.schemas.document import document_sha256
+from rodent.schemas.messages import JsonObject, check_plain
 from rodent_gateway.submissions import RECORDING_BYTES, too_much
 from rodent_service.problems import Problem
 
+_FREE = ("simulation.seed", "simulation.steps")
 _MOVED = ("rat.start", "rat.heading")
+_NUMBERS = ("INT64", "DOUBLE", "BOOLEAN")
+# Other members download these names as CSV, where any other text could be a formula.
+_NAME = re.compile(r"[\w.-]{1,200}", re.ASCII)
 
 
 def read_recording(content: bytes) -> Run:
@@ -27,34 +34,58 @@ def read_recording(content: bytes) -> Run:
 
 def read_upload(content: bytes, document: JsonObject) -> tuple[Run, str]:
     """Return the run, and "experiment" if it began at the document's start, or else "elsewhere"."""
-    _check_unpacked_size(content)
-    run = read_recording(content)
-    found = [
-        d.path
-        for d in differences(document, run.provenance["document"])
-        if d.path != "simulation.seed"
-    ]
-    if others := [path for path in found if not path.startswith(_MOVED)]:
+    try:
+        _check_layout(content)
+        run = read_recording(content)
+        _check_header(run)
+    except (pa.ArrowException, OSError, TypeError, ValueError) as error:
+        cause = str(error).partition("\n")[0][:200].rstrip(".")
+        raise RodentError(
+            f"The upload is not a run: {cause}. Send what run.export('run.parquet') writes."
+        ) from None
+    found = [d.path for d in differences(document, run.provenance["document"])]
+    if others := [path for path in found if path not in _FREE + _MOVED]:
         detail = (
             f"The run is not of this version: {others[0][:200]} differs. Save the experiment first."
         )
         raise Problem(409, "other-document", detail)
-    return run, "elsewhere" if found else "experiment"
+    return run, "elsewhere" if set(found) & set(_MOVED) else "experiment"
 
 
-def _check_unpacked_size(content: bytes) -> None:
-    try:
-        layout = parquet.read_metadata(pa.BufferReader(content))
-    except (pa.ArrowException, OSError):
-        raise RodentError(
-            "The upload is not Parquet. Send what run.export('run.parquet') writes."
-        ) from None
+def _check_layout(content: bytes) -> None:
+    """A small file can unpack to any size, so this comes before its rows are read."""
+    layout = parquet.read_metadata(pa.BufferReader(content))
     groups = [layout.row_group(number) for number in range(layout.num_row_groups)]
     rows = max(layout.num_rows, sum(group.num_rows for group in groups))
-    if (
-        max(rows * layout.num_columns * 8, sum(group.total_byte_size for group in groups))
-        > 2 * RECORDING_BYTES
-    ):
-        raise too_much(
-            f"A stored recording holds about {RECORDING_BYTES / 1e6:g} MB unpacked. Upload a shorter run."
-        )
+    unpacked = max(rows * layout.num_columns * 8, sum(group.total_byte_size for group in groups))
+    if unpacked > 2 * RECORDING_BYTES:
+        most = RECORDING_BYTES / 1e6
+        raise too_much(f"A stored recording holds about {most:g} MB. Upload a shorter run.")
+    columns = [layout.schema.column(number) for number in range(layout.num_columns)]
+    names = [column.path for column in columns]
+    labelled = [column.path for column in columns if column.physical_type not in _NUMBERS]
+    if set(labelled) - {"region", "dominant_source"} or len(set(names)) < len(names):
+        raise ValueError("it has a column that no run has")
+    if any(column.max_repetition_level for column in columns):
+        raise ValueError("it has lists in its cells")
+    file = parquet.ParquetFile(pa.BufferReader(content), read_dictionary=labelled)
+    for column in file.read(labelled).columns:
+        for chunk in column.chunks:
+            if not pa.types.is_dictionary(chunk.type):
+                raise ValueError("its ids are not text")
+            names += chunk.dictionary.to_pylist()
+    for name in names:
+        if not _NAME.fullmatch(name):
+            raise ValueError(f"{shorten(name)} is not an id")
+
+
+def _check_header(run: Run) -> None:
+    told = run.provenance
+    json.dumps(check_plain([told, run.summary(), run.events]), allow_nan=False)
+    if not told["simulated"]:
+        raise ValueError("it says that it was not simulated")
+    if not 0 < told["engine_version"] < 2**31:
+        raise ValueError("its engine version is not one")
+    if told["document_sha256"] != document_sha256(told["document"]):
+        raise ValueError("its checksum is not that of its document")
+    run.digest()  # which refuses a run without rows
