@@ -38,13 +38,31 @@ class Submission(Body):
     start: Literal["experiment", "random"] = "experiment"
 
 
+async def version_to_run(
+    caller: Caller, experiment: UUID, number: int | None, key: str | None
+) -> Row:
+    """A repeat goes with the version that the first got, whatever has been saved since."""
+    query = """select version from submissions s join (
+            select id, experiment_id, version from batches
+            union all select id, experiment_id, version from runs) work on id = made
+        where (s.created_by, key, experiment_id) = (me(), %s, %s)"""
+    async with caller.transaction() as db:
+        if key and not number and (earlier := await db.first(query, [key, experiment])):
+            number = earlier["version"]
+        version = await find_version(db, experiment, number)
+        await require_role(db, version["project_id"], "researcher")
+    return version
+
+
 async def plan_work(
-    caller: Caller, experiment: UUID, asked: Submission, variants: dict[str, JsonObject]
+    caller: Caller,
+    experiment: UUID,
+    asked: Submission,
+    variants: dict[str, JsonObject],
+    key: str | None = None,
 ) -> tuple[Row, int, AcceptedPlan]:
     """Return the version to run, the number of steps, and the checked changes and variants."""
-    async with caller.transaction() as db:
-        version = await find_version(db, experiment, asked.version)
-        await require_role(db, version["project_id"], "researcher")
+    version = await version_to_run(caller, experiment, asked.version, key)
     steps = asked.steps or version["document"]["simulation"]["steps"]
     if steps > MOST_STEPS:
         raise too_much(f"A queued run has at most {MOST_STEPS:,} steps. Ask for fewer.")

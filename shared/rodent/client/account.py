@@ -2,7 +2,7 @@
 
 from typing import Self
 
-from rodent.client.connection import Connection, Json, as_id, require_id
+from rodent.client.connection import Connection, Json, ServiceError, as_id, require_id
 from rodent.client.projects import Project
 from rodent.errors import RodentError, UnknownName
 
@@ -30,8 +30,11 @@ def login(
             raise RodentError("Give an API token, or an email and a password.")
         connection.http.headers["Authorization"] = f"Bearer {token.strip()}"
         return Client(connection)
-    except RodentError:
+    except RodentError as error:
         connection.http.close()
+        if isinstance(error, ServiceError) and error.status == 404:
+            detail = f"There is no Rodent Lab at {connection.url}. Check the address."
+            raise ServiceError(detail, 404, "not-rodent-lab") from None
         raise
 
 

@@ -188,6 +188,6 @@ create table submissions (
     key text not null,
     request_sha256 bytea not null,
     made uuid not null,
-    primary key (created_by, project_id, key)
+    primary key (created_by, key, project_id)
 );
 create index on submissions (project_id);

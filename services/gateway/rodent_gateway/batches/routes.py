@@ -126,7 +126,9 @@ async def submit_batch(
     idempotency_key: IdempotencyKey = None,
 ) -> object:
     """Queue a batch. Once it is accepted, it is run whatever restarts."""
-    version, steps, plan = await plan_work(caller, experiment_id, body, body.variants)
+    version, steps, plan = await plan_work(
+        caller, experiment_id, body, body.variants, idempotency_key
+    )
     given, project = body.seeds, version["project_id"]
     seeds = given if isinstance(given, list) else range(given.first, given.first + given.count)
     documents: dict[str | None, JsonObject] = dict(plan.variants.items()) or {

@@ -37,6 +37,7 @@ from rodent_gateway.submissions import (
     Submission,
     check_recording_size,
     plan_work,
+    version_to_run,
 )
 from rodent_service.database import Row, Transaction, as_json
 from rodent_service.queue import wake_a_worker
@@ -45,7 +46,10 @@ router = APIRouter(tags=["runs"])
 _A_PARQUET_FILE = {
     "requestBody": {
         "required": True,
-        "content": {MEDIA_TYPES["parquet"]: {"schema": {"type": "string", "format": "binary"}}},
+        "content": {
+            kind: {"schema": {"type": "string", "format": "binary"}}
+            for kind in (MEDIA_TYPES["parquet"], "application/octet-stream")
+        },
     }
 }
 
@@ -104,7 +108,7 @@ async def submit_run(
     idempotency_key: IdempotencyKey = None,
 ) -> object:
     """Queue one fully recorded run."""
-    version, steps, plan = await plan_work(caller, experiment_id, body, {})
+    version, steps, plan = await plan_work(caller, experiment_id, body, {}, idempotency_key)
     check_recording_size(version["document"], steps)
     seed = version["document"]["simulation"]["seed"] if body.seed is None else body.seed
     async with caller.transaction() as db:
@@ -146,10 +150,8 @@ async def upload_run(
     idempotency_key: IdempotencyKey = None,
 ) -> object:
     """Store a run that was made in Python from a version, by default the newest, as Parquet."""
-    async with caller.transaction() as db:
-        pinned = await find_version(db, experiment_id, version)
-        await require_role(db, project := pinned["project_id"], "researcher")
-    content = await request.body()
+    pinned = await version_to_run(caller, experiment_id, version, idempotency_key)
+    project, content = pinned["project_id"], await request.body()
     made, start = await run_in_threadpool(read_upload, content, pinned["document"])
     told = made.provenance
     changes = told["changes"]
