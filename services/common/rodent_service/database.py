@@ -1,6 +1,7 @@
 """Transactions for the HTTP services, and the database's refusals as HTTP problems."""
 
 import json
+import select
 from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from typing import Any
@@ -72,8 +73,16 @@ class Database:
             open=False,
             timeout=5,
             reconnect_timeout=2,
+            check=self._refuse_if_ended,
             kwargs={"row_factory": dict_row, "connect_timeout": 3},
         )
+
+    async def _refuse_if_ended(self, connection: psycopg.AsyncConnection[Any]) -> None:
+        """An idle connection has something to read once its server has left: no round trip."""
+        (watched := select.poll()).register(connection.fileno(), select.POLLIN)
+        if watched.poll(0):
+            await self._pool.check()  # the others too, or the pool would pause after each
+            await self._pool.check_connection(connection)
 
     @asynccontextmanager
     async def opened(self) -> AsyncIterator[None]:
