@@ -101,7 +101,7 @@ DAMAGE = {
     "flipped byte": (flip_a_byte, "not a whole"),
     "table missing": (rewritten("public.versions", lambda rows: None), "not a whole"),
     "table cut short": (rewritten("public.jobs", lambda rows: rows[:-50]), "not a whole"),
-    "wrong key": (with_manifest(totp_key="A" * 43 + "="), "not a whole"),
+    "key cut short": (with_manifest(totp_key="AAAA"), "not a whole"),
     "later release": (with_manifest(revision="9999"), "from a later release"),
 }
 

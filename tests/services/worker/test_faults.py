@@ -15,7 +15,7 @@ from pandas.testing import assert_frame_equal
 
 import rodent
 from rodent_simulation import leases
-from rodent_simulation.jobs import Result
+from rodent_simulation.jobs import Result, do_job
 from tests.support.deployment import Deployment, eventually
 
 SEEDS, STEPS, PRESET = range(1, 12_001), 6000, "four_room_arena"
@@ -129,6 +129,15 @@ def test_a_batch_equals_the_local_one_after_a_fault(lab, hosted, local, fault):
     print(f"{time.monotonic() - struck_at:.1f} s to the table")
 
 
+def test_the_first_request_after_the_database_is_back_succeeds(lab):
+    http = lab.http(lab.new_user()[1])
+    with ThreadPoolExecutor(8) as threads:  # so that the gateway has many connections to lose
+        assert all(threads.map(lambda _: http.get("/me").is_success, range(40)))
+    FAULTS["restarted PostgreSQL"](lab)
+    eventually(lab.stack.postgres().is_ready)
+    assert http.post("/projects", json={"name": "After"}).status_code == 201
+
+
 def test_a_stalled_worker_that_comes_back_adds_nothing(lab, hosted, local):
     batch = hosted.submit_batch(SEEDS, STEPS)
     url = lab.stack.secrets["worker"]["database_url"]
@@ -185,7 +194,11 @@ def test_a_chunk_that_keeps_killing_its_worker_fails_its_batch(lab, hosted, queu
         batch.wait(5)
 
 
-def test_cancelling_stops_a_running_job(lab, hosted, queue, caplog):
+def test_cancelling_stops_a_running_job(lab, hosted, queue, caplog, monkeypatch):
+    def outlast_a_renewal(*arguments):
+        return [do_job(*arguments) for _ in range(50)][-1]
+
+    monkeypatch.setattr(leases, "do_job", outlast_a_renewal)
     caplog.set_level("INFO", "rodent.service")
     batch = hosted.submit_batch(range(100), 10_000_000)
     with ThreadPoolExecutor() as threads:
