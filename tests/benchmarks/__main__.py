@@ -8,7 +8,7 @@ import warnings
 
 import rodent
 
-SUITES = ("engine", "validation")
+SUITES = ("engine", "training", "validation", "hosted")
 
 
 def main():

@@ -222,17 +222,17 @@ def test_a_full_disk_is_reported_and_spoils_nothing(exp, tmp_path):
 
 def test_curves_and_comparisons(exp, tmp_path):
     assert not exp.training_env(max_steps=5, log=tmp_path).log.plot().axes[0].lines
-    log = logged(exp, tmp_path, 120)
+    log = logged(exp, tmp_path, 70)
     rewards = log.to_dataframe().reward.to_numpy()
     (curve,) = log.plot(tmp_path / "curve.png").axes[0].lines
-    np.testing.assert_allclose(curve.get_ydata(), rewards.reshape(60, 2).mean(axis=1))
+    np.testing.assert_allclose(curve.get_ydata(), rewards.reshape(35, 2).mean(axis=1))
     table = log.compare()
-    assert list(table.columns) == ["episode 0", "episode 119"]
+    assert list(table.columns) == ["episode 0", "episode 69"]
     assert list(table.loc["reward"]) == list(rewards[[0, -1]])
     titles = [ax.get_title()[:9] for ax in log.plot_episodes(3, 4).axes if ax.get_title()]
     assert titles == ["Episode 3", "Episode 4"]
-    for wrong in (120, -121, 1.5, "1"):
-        with pytest.raises(rodent.RodentError, match="The log has 120"):
+    for wrong in (70, -71, 1.5, "1"):
+        with pytest.raises(rodent.RodentError, match="The log has 70"):
             log.episode(wrong)
 
 

@@ -80,10 +80,10 @@ def write_animation(
         for row in np.unique(np.linspace(0, len(track) - 1, MOST_FRAMES).astype(int)):
             doors = {door.id: door.open for door in document.arena.doors}
             doors |= {event["id"]: event["open"] for event in moves if event["step"] < row}
-            time, x, z = track[row]
+            (time, x, z), heading = track[row], unit_vector(float(headings[row]))
             open_doors = {door for door, is_open in doors.items() if is_open}
             trail, caption = track[max(row - 20_000, 0) : row + 1, 1:], f"Simulated, {time:.1f} s"
-            picture = camera.frame((x, z), unit_vector(headings[row]), open_doors, trail, caption)
+            picture = camera.frame((x, z), heading, open_doors, trail, caption)
             yield Image.fromarray(picture).quantize(method=Image.Quantize.FASTOCTREE)
 
     first, *rest = frames()

@@ -61,7 +61,7 @@ class BaseEnv:
     def _interrupt(self, under_way: bool) -> None:
         """Log the episodes that a reset cuts short, and get ready to log new ones."""
         if not self._writer:
-            self._writer = self.log and self.log.writer(self._episodes)
+            self._writer = self.log.writer(self._episodes) if self.log else None
             return
         self._writer.terminated[:] = False
         if under_way:

@@ -5,16 +5,17 @@ before the record that points at them, and records have one size. A kill in mid-
 leaves at worst some unused actions and part of a record, which is ignored and then replaced.
 """
 
+import io
 import itertools
 import json
 import os
+import sys
 import weakref
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import portalocker
 
 from rodent.engine.kernels.bound import bind
 from rodent.engine.kernels.episode_layout import ACTION_BYTES, ENDING, Episodes, Ledger
@@ -23,7 +24,17 @@ from rodent.engine.kernels.world_layout import Array
 from rodent.errors import RodentError
 from rodent.files import file_errors, replacing
 
-_BUFFER_BYTES = 1 << 18
+if sys.platform == "win32":
+    from portalocker import LOCK_EX, lock, unlock
+else:  # called directly, since portalocker's checks take a sixth as long as a step of 256 copies
+    from fcntl import LOCK_EX, LOCK_UN
+    from fcntl import flock as lock
+
+    def unlock(file: io.IOBase) -> None:
+        lock(file, LOCK_UN)
+
+
+_BUFFER_BYTES, _CACHED_BYTES = 1 << 18, 1 << 22
 
 
 class LogFiles:
@@ -41,7 +52,7 @@ class LogFiles:
                 return
             self.folder.mkdir(parents=True, exist_ok=True)
             with self.records_path.open("ab") as records:
-                portalocker.lock(records, portalocker.LOCK_EX)
+                lock(records, LOCK_EX)
                 if not self._settings.exists() and not records.seek(0, os.SEEK_END):
                     with replacing(self._settings) as scratch:
                         scratch.write_text(json.dumps(settings, indent=2), "utf-8")
@@ -97,6 +108,7 @@ class LogWriter:
                     break
         self.add_actions = self._actions.write
         """Takes each step's actions, as float32 bytes. Give its OSError to `fail`."""
+        self._moves, self._ended, self._cached = episodes.actions.data, episodes.restart, 0
         count = len(episodes.current)
         self.rewards, self.terminated = np.zeros(count), np.zeros(count, bool)
         endings = np.zeros(count, ENDING)
@@ -113,13 +125,27 @@ class LogWriter:
         )
         self._note_endings = bind(note_endings, ledger, 0)
 
+    def add_step(self, terminated: Array) -> None:
+        """Write down a step of many copies, and the episodes that it ended."""
+        try:
+            self._cached += self.add_actions(self._moves)
+            if self._cached > _CACHED_BYTES and sys.platform == "linux":
+                # Nobody reads them back soon, and reusing pages is cheaper than taking new ones.
+                os.posix_fadvise(self._actions.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+                self._cached = 0
+        except OSError as error:
+            self.fail(error)
+        if np.count_nonzero(self._ended):
+            self.terminated[...] = terminated
+            self.add_ended()
+
     def add_ended(self) -> None:
-        """Write down the episodes that are marked to restart. It may be called at every step."""
+        """Write down the episodes that are marked to restart."""
         records = self._records
         try:
             self._actions.flush()
             content = self._endings[: self._note_endings(self._actions.tell()) * ENDING.itemsize]
-            portalocker.lock(records, portalocker.LOCK_EX)
+            lock(records, LOCK_EX)
             try:
                 size = records.seek(0, os.SEEK_END)
                 if torn := size % ENDING.itemsize:
@@ -127,7 +153,7 @@ class LogWriter:
                 while content:
                     content = content[records.write(content) :]
             finally:
-                portalocker.unlock(records)
+                unlock(records)
         except OSError as error:
             self.fail(error)
 

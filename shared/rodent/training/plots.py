@@ -19,14 +19,15 @@ def plot_learning_curve(
     """Draw the mean reward of successive groups of episodes, and how it spreads in each."""
     ax = ax or Picture((7, 4), dpi=130, layout="constrained").add_subplot()
     if len(episodes):
-        groups = np.array_split(np.arange(len(episodes)), min(len(episodes), CURVE_POINTS))
+        size = -(-len(episodes) // CURVE_POINTS)
+        groups = [slice(first, first + size) for first in range(0, len(episodes), size)]
         middles = [episodes[group].mean() for group in groups]
         low, high = np.transpose([np.percentile(rewards[group], [10, 90]) for group in groups])
         means = [rewards[group].mean() for group in groups]
         ax.fill_between(
             middles, low, high, color=BLUE, alpha=0.2, lw=0, label="10th to 90th percentile"
         )
-        ax.plot(middles, means, color=BLUE, marker=".", label=f"Mean of {len(groups[-1]):,}")
+        ax.plot(middles, means, color=BLUE, marker=".", label=f"Mean of {size:,}")
         ax.legend(frameon=False, fontsize=8)
     ax.set_title(f"{name} (simulated)", fontsize=10, parse_math=False)
     ax.set(xlabel="Episode", ylabel="Reward an episode")

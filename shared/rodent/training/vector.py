@@ -84,15 +84,9 @@ class RodentVectorEnv(BaseEnv, VectorEnv[Array, Array, Array]):
         truncated = self._lengths >= episodes.length
         np.logical_or(terminated, truncated, out=episodes.restart)
         if writer:
-            try:
-                writer.add_actions(episodes.actions.data)
-            except OSError as error:
-                writer.fail(error)
-            if self._asked:
+            if self.task.reward:
                 writer.rewards += rewards
-            if np.count_nonzero(episodes.restart):
-                writer.terminated[:] = terminated
-                writer.add_ended()
+            writer.add_step(terminated)
         self._under_way = True
         return observations, rewards, terminated, truncated, {}
 
