@@ -1,4 +1,8 @@
+import functools
+import time
+
 import pandas as pd
+import pyotp
 import pytest
 
 import rodent
@@ -56,8 +60,22 @@ def test_signing_in_with_a_password(deployment, team):
     assert code_of(rodent.login, deployment.url, email=email, password="x") == "wrong-credentials"
     with rodent.login(deployment.url, email=email, password=PASSWORD) as client:
         assert [project.name for project in client.projects()] == ["Pilot"]
+        ask = functools.partial(client.connection.call, "POST")
+        totp = pyotp.TOTP(ask("/me/totp", json={"password": PASSWORD})["secret"])
+        ask("/me/totp/confirm", json={"code": totp.now()})
         client.logout()
         assert code_of(client.projects) == "unauthenticated"
+    credentials = {"email": email, "password": PASSWORD}
+    assert code_of(rodent.login, deployment.url, **credentials) == "code-required"
+    with rodent.login(deployment.url, **credentials, code=totp.at(time.time() + 30)) as client:
+        assert client.user["has_second_factor"]
+
+
+def test_a_terminal_shows_a_progress_bar(hosted, monkeypatch, capsys):
+    monkeypatch.setenv("TTY_COMPATIBLE", "1")
+    monkeypatch.setenv("TERM", "xterm")
+    hosted.submit_batch([1], 10).wait()
+    assert "Runs" in capsys.readouterr().err
 
 
 def test_a_wrong_address_or_token_is_named(deployment):

@@ -27,9 +27,8 @@ def test_schemathesis_finds_no_server_error(team, deployment, tmp_path):
     names = ("experiment_id", "batch_id", "run_id", "member_id", "project_id")
     ids = {name: getattr(team, name) for name in names} | {"number": 1, "seed": 1}
     settings = [f'"path.{name}" = {json.dumps(value)}' for name, value in ids.items()]
-    (tmp_path / "schemathesis.toml").write_text(
-        "\n".join(["[parameters]", *settings, '"query.variant" = "control"'])
-    )
+    settings += ['"query.variant" = "control"', '"query.confirm" = "Not its name"']
+    (tmp_path / "schemathesis.toml").write_text("\n".join(["[parameters]", *settings]))
     headers = own_source() | {"Authorization": f"Bearer {team.lead.token}"}
     command = [sys.executable, "-m", "schemathesis.cli", "run", f"{deployment.url}/openapi.json"]
     command += ["--seed=1", f"--max-examples={EXAMPLES}", f"--phases={PHASES}", "--no-color"]

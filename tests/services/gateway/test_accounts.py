@@ -81,6 +81,11 @@ def test_a_cookie_lasts_is_hidden_from_scripts_and_ends_on_the_server(user, depl
     assert refusal(tab.get("/me")) == SIGNED_OUT
 
 
+def test_behind_https_the_cookie_is_secure(user, second_gateway):
+    browser = Browser(second_gateway(public_url="https://lab.example"), user.email)
+    assert "; Secure" in browser.sign_in().headers["set-cookie"]
+
+
 def test_another_sites_page_can_change_nothing(user, deployment):
     for origin in ("https://other.example", "null", f"{deployment.url}.other.example", None):
         user.http.headers.pop("Origin", None)

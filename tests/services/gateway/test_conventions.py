@@ -91,7 +91,7 @@ def strict_team(second_gateway):
     return Team(gateway, Person(gateway))
 
 
-def test_quotas_hold(strict_team):
+def test_quotas_hold(strict_team, deployment):
     team, over, busy = strict_team, (403, "quota-exceeded"), (429, "too-many-jobs")
     assert refusal(team.http.post("/projects", json={"name": "Second"})) == over
     team.add("observer")
@@ -109,9 +109,19 @@ def test_quotas_hold(strict_team):
     assert refusal(second) == busy
     assert int(second.headers["Retry-After"]) > 0
 
+    with deployment.sql() as db:  # a run without a job, which therefore stays queued
+        db.execute("select set_config('rodent.user', %s, false)", [ok(team.http.get("/me"))["id"]])
+        db.execute(
+            """insert into runs
+                (project_id, experiment_id, version, origin, seed, steps, changes, start)
+            values (%s, %s, 1, 'queued', 1, 5, '{}', 'experiment')""",
+            [team.id, team.experiment_id],
+        )
+    assert refusal(team.http.post(f"{team.experiment}/runs", json={"steps": 5})) == busy
+
     ok(team.save(team.edited(notes="x" * 30_000)))
     assert refusal(team.save(team.document, version=2)) == over
-    assert refusal(team.http.post(f"{team.experiment}/runs", json={"steps": 5})) == over
+    assert refusal(team.http.post(f"{team.experiment}/batches", json=asked)) == over
 
 
 def test_without_the_validation_service_only_its_routes_fail(team, second_gateway, closed_port):
