@@ -70,7 +70,7 @@ def test_a_wheel_starts_a_whole_deployment(tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "cache"))
     with Deployment(tmp_path, python=programs / "python") as lab:
         assert "An example batch" in lab.printed
-        assert all(lab.http().get(lab.url + page).is_success for page in ("/", "/docs"))
+        assert all(lab.http().get(lab.url + page).is_success for page in ("/account", "/docs"))
         project = lab.login().create_project("Installed", template="mcsf")
         run = project.experiments()[0].submit_run().wait(60)
     assert run.summary() == rodent.experiment("mcsf").run().summary()
