@@ -182,16 +182,16 @@ def test_a_run_is_animated(exp, tmp_path):
 
 def test_a_missing_extra_prints_its_install_command():
     program = """import sys
-absent = "gymnasium onnx onnxruntime portalocker stable_baselines3 torch"
+absent = "gymnasium onnx onnxruntime stable_baselines3 torch"
 sys.modules.update(dict.fromkeys(absent.split()))
 import rodent
 exp = rodent.experiment("open_field")
 for use in ("exp.training_env()", "exp.run(model=b'')", "rodent.export_onnx([], 'm.onnx')",
-            "rodent.open_log('log')", "rodent.StableBaselinesEnv(None)"):
+            "rodent.StableBaselinesEnv(None)"):
     try:
         eval(use)
     except rodent.RodentError as error:
         print(str(error).partition("Install it: ")[2])
 print(exp.run(3, model=lambda seen: [0, 1]).summary()["steps"])"""
     printed = subprocess.check_output([sys.executable, "-c", program], text=True)
-    assert printed.splitlines() == [*['pip install "rodent-lab[train]"'] * 5, "3"]
+    assert printed.splitlines() == [*['pip install "rodent-lab[train]"'] * 4, "3"]
