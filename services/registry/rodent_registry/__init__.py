@@ -1,0 +1,1 @@
+"""The model registry: each project's models, as numbered versions that never change."""

@@ -1,0 +1,1 @@
+"""Live runs over a WebSocket, and maps of the fields."""

@@ -1,0 +1,77 @@
+"""The live service's routes, which only the gateway may call."""
+
+import asyncio
+from contextlib import suppress
+from typing import Any
+from uuid import UUID
+
+from fastapi import APIRouter, WebSocket, WebSocketDisconnect
+
+import rodent
+from rodent.engine import Simulation
+from rodent.engine.maps import exposure_map
+from rodent.schemas import live
+from rodent.validation import check_data
+from rodent_service.callers import PassedOn, project_service, require_role
+from rodent_service.forms import AUTHOR, Page, Paging
+from rodent_service.live_runs import LiveRunSummary
+from rodent_service.logs import log_as_json
+from rodent_service.problems import Problem
+from rodent_service.settings import ProjectSettings
+from rodent_service.web import BODY_BYTES, equip, run_server
+from rodent_simulation.live.session import Closing, Session
+
+MOST_CONNECTIONS = 500
+MOST_FIELD_SUBSTEPS = 10_000_000
+router = APIRouter()
+_room = asyncio.Semaphore(MOST_CONNECTIONS)
+
+
+@router.websocket("/live")
+async def live_run(socket: WebSocket, caller: PassedOn) -> None:
+    await socket.accept()
+    with suppress(WebSocketDisconnect):
+        try:
+            if _room.locked():
+                raise Closing(live.TRY_AGAIN, "There are too many live runs just now.")
+            async with _room:
+                await Session(socket, caller).serve()
+        except Closing as closing:
+            await socket.close(*closing.args)
+
+
+@router.get("/projects/{project_id}/live-runs", response_model=Page[LiveRunSummary])
+async def list_live_runs(caller: PassedOn, project_id: UUID, paging: Paging) -> object:
+    columns = ", ".join(LiveRunSummary.model_fields.keys() - {"author"})
+    async with caller.transaction() as db:
+        await require_role(db, project_id, "observer")
+        return await paging.fetch(
+            db, f"select {columns}, {AUTHOR} from live_runs t where project_id = %s", [project_id]
+        )
+
+
+@router.post("/fields")
+def fields(asked: live.FieldRequest) -> live.FieldMap:
+    simulation = Simulation(check_data(asked.document).document(), [0])
+    if asked.after_steps * simulation.world.substeps_a_step > MOST_FIELD_SUBSTEPS:
+        raise Problem(
+            422, "over-limit", "This much odour takes too long to map here. Ask for fewer steps."
+        )
+    simulation.advance(asked.after_steps)
+    values = exposure_map(simulation, asked.stimulus, asked.cells)
+    return live.FieldMap(
+        stimulus=asked.stimulus, step=asked.after_steps, values=values.round(4).tolist()
+    )
+
+
+def create_app(settings: ProjectSettings) -> Any:
+    return equip(project_service(settings, router, max_body_size=BODY_BYTES))
+
+
+def serve() -> None:
+    settings = ProjectSettings.load()
+    log_as_json("live")
+    rodent.experiment("complex_habitat").run(
+        1, model=lambda observation: 0
+    ).to_dataframe()  # compiles
+    run_server(create_app(settings), settings)
