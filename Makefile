@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 UV_PIN := $(shell grep '^uv==' infra/requirements-dev.txt)
 
-.PHONY: install up test lint bench docs pins
+.PHONY: install up test test-learning lint bench docs pins
 
 install: $(INSTALLED)  ## Build .venv from the pinned requirements
 
@@ -19,6 +19,11 @@ up: $(INSTALLED)  ## Start a whole deployment here; ARGS="--port 8080 --data FOL
 
 test: $(INSTALLED)  ## Run the tests, with the floor on coverage
 	$(BIN)/pytest --numprocesses auto --dist loadfile --cov
+
+test-learning:  ## Train with torch and Stable-Baselines3, in a venv of their own
+	test -x .peers/learning/bin/pip || $(PYTHON) -m venv .peers/learning
+	.peers/learning/bin/pip install --quiet -r infra/requirements-learning.txt -e '.[train]' pytest
+	.peers/learning/bin/pytest tests/learning
 
 lint: $(INSTALLED)  ## Check style, types and the direction of imports
 	$(BIN)/ruff check

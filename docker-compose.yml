@@ -37,10 +37,13 @@ services:
     volumes:
       - admin-secrets:/secrets/admin
       - gateway-secrets:/secrets/gateway
+      - live-secrets:/secrets/live
       - mailpit-secrets:/secrets/mailpit
       - postgres-secrets:/secrets/postgres
       - redis-secrets:/secrets/redis
+      - registry-secrets:/secrets/registry
       - validation-secrets:/secrets/validation
+      - weather-secrets:/secrets/weather
       - worker-secrets:/secrets/worker
 
   postgres:
@@ -94,6 +97,33 @@ services:
     depends_on: {secrets: *done}
     healthcheck: *web-check
 
+  registry:
+    <<: *rodent
+    command: [serve, registry]
+    env_file: [{path: .env, required: false}]
+    environment: *web-environment
+    volumes: ["registry-secrets:/etc/rodent:ro"]
+    depends_on: {admin: *done}
+    healthcheck: *web-check
+
+  live:
+    <<: *rodent
+    command: [serve, live]
+    env_file: [{path: .env, required: false}]
+    environment: *web-environment
+    volumes: ["live-secrets:/etc/rodent:ro", "engine:/var/cache/rodent"]
+    depends_on: {admin: *done}
+    healthcheck: *web-check
+
+  weather:
+    <<: *rodent
+    command: [serve, weather]
+    env_file: [{path: .env, required: false}]
+    environment: *web-environment
+    volumes: ["weather-secrets:/etc/rodent:ro"]
+    depends_on: {secrets: *done}
+    healthcheck: *web-check
+
   worker:
     <<: *rodent
     command: [serve, worker]
@@ -112,6 +142,9 @@ services:
     environment:
       <<: *web-environment
       RODENT_VALIDATION_URL: http://validation:8000
+      RODENT_REGISTRY_URL: http://registry:8000
+      RODENT_LIVE_URL: http://live:8000
+      RODENT_WEATHER_URL: http://weather:8000
       RODENT_PUBLIC_URL: ${RODENT_PUBLIC_URL:-http://127.0.0.1:8000}
       RODENT_SMTP_URL: ${RODENT_SMTP_URL:-smtp://mailpit:1025}
     ports: ["${PUBLISH_AT:-127.0.0.1:8000}:8000"]
@@ -122,10 +155,13 @@ services:
 volumes:
   admin-secrets:
   gateway-secrets:
+  live-secrets:
   mailpit-secrets:
   postgres-secrets:
   redis-secrets:
+  registry-secrets:
   validation-secrets:
+  weather-secrets:
   worker-secrets:
   backups:
   engine:

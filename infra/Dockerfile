@@ -13,10 +13,13 @@ RUN useradd --uid 10001 --create-home rodent \
     && install -d -o rodent -g rodent /var/cache/rodent /backups \
         /secrets/admin \
         /secrets/gateway \
+        /secrets/live \
         /secrets/mailpit \
         /secrets/postgres \
         /secrets/redis \
+        /secrets/registry \
         /secrets/validation \
+        /secrets/weather \
         /secrets/worker
 COPY --from=build /opt/rodent /opt/rodent
 ENV PATH=/opt/rodent/bin:$PATH NUMBA_CACHE_DIR=/var/cache/rodent PYTHONUNBUFFERED=1

@@ -18,6 +18,9 @@ _GENERATED = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DO
 SETTINGS: dict[str, type[settings.Settings]] = {
     "gateway": settings.GatewaySettings,
     "validation": settings.WebSettings,
+    "registry": settings.ProjectSettings,
+    "live": settings.ProjectSettings,
+    "weather": settings.WeatherSettings,
     "worker": settings.WorkerSettings,
     "admin": settings.AdminSettings,
 }

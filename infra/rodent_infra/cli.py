@@ -30,12 +30,18 @@ class Service(enum.StrEnum):
     GATEWAY = "gateway"
     VALIDATION = "validation"
     WORKER = "worker"
+    LIVE = "live"
+    REGISTRY = "registry"
+    WEATHER = "weather"
 
 
 _MODULES = {
     Service.GATEWAY: "rodent_gateway.app",
     Service.VALIDATION: "rodent_validation.app",
     Service.WORKER: "rodent_simulation.worker",
+    Service.LIVE: "rodent_simulation.live.app",
+    Service.REGISTRY: "rodent_registry.app",
+    Service.WEATHER: "rodent_weather.app",
 }
 
 

@@ -36,6 +36,7 @@ def secrets_by_service(
     def database_url(role: str, key: str) -> str:
         return f"postgresql://{role}:{keys[key]}@{postgres}/postgres"
 
+    internal = {"internal_key": keys["internal"]}
     broker_url = f"redis://:{keys['redis']}@{redis}/0"
     return {
         "postgres": {"password": keys["postgres"]},
@@ -54,7 +55,10 @@ def secrets_by_service(
             "metrics_token": keys["metrics"],
             "totp_key": keys["totp"],
         },
-        "validation": {"internal_key": keys["internal"]},
+        "validation": internal,
+        "weather": internal,
+        "registry": internal | {"database_url": database_url("rodent_app", "app")},
+        "live": internal | {"database_url": database_url("rodent_app", "app")},
         "worker": {
             "database_url": database_url("rodent_worker", "worker"),
             "broker_url": broker_url,

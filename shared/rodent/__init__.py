@@ -26,10 +26,10 @@ if TYPE_CHECKING:
     from rodent.client.account import Client, login
     from rodent.client.connection import ServiceError
     from rodent.engine import ENGINE_VERSION
-    from rodent.training.export import export_onnx
+    from rodent.training.export import export_onnx as export_onnx
     from rodent.training.interface import OBSERVATION_NAMES
     from rodent.training.log import open_log
-    from rodent.training.sb3 import StableBaselinesEnv
+    from rodent.training.sb3 import StableBaselinesEnv as StableBaselinesEnv
 
 _HOMES = {
     "Batch": "api.batch",
@@ -51,6 +51,7 @@ _HOMES = {
     "templates": "api.loading",
     "validate": "api.loading",
 }
+# Names that need an optional package stay out, so that `import *` works without it.
 __all__ = [
     "ENGINE_VERSION",
     "OBSERVATION_NAMES",
@@ -63,10 +64,8 @@ __all__ = [
     "Run",
     "ServiceError",
     "Simulation",
-    "StableBaselinesEnv",
     "compare",
     "experiment",
-    "export_onnx",
     "load_run",
     "login",
     "open_log",
@@ -88,4 +87,4 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return sorted({*__all__, *_HOMES})

@@ -8,7 +8,7 @@ import warnings
 
 import rodent
 
-SUITES = ("engine", "training", "validation", "hosted")
+SUITES = ("engine", "training", "validation", "hosted", "live")
 
 
 def main():

@@ -41,6 +41,11 @@ class Deployment:
     def __init__(self, folder, python=sys.executable, **settings):
         self.folder, self.port = Path(folder), free_port()
         self.url, self.stack = f"http://{HOST}:{self.port}", Stack(self.folder / "data")
+        # Nothing listens on this port, so no test reaches the real weather service by mistake.
+        nowhere = f"http://{HOST}:{free_port()}/"
+        settings = (
+            dict.fromkeys(("geocoding_url", "forecast_url", "archive_url"), nowhere) | settings
+        )
         self.environment = os.environ | {f"RODENT_{k.upper()}": str(v) for k, v in settings.items()}
         self._clients, self._python = [], python
 

@@ -2,14 +2,15 @@
 
 import json
 import secrets
-import tempfile
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import rodent
+from rodent.training.export import to_onnx
 from rodent_service.identity import digest_of
 from tests.support.deployment import eventually
 
@@ -39,9 +40,14 @@ def own_source():
     return {"X-Forwarded-For": f"2001:db8::{secrets.token_hex(2)}:{secrets.token_hex(2)}"}
 
 
-def as_parquet(run):
-    with tempfile.TemporaryDirectory() as folder:
-        return run.export(Path(folder) / "run.parquet").read_bytes()
+@cache
+def _plain_model():
+    return to_onnx([(np.zeros((31, 2)), np.array([0.1, 0.5]))])
+
+
+def model_upload():
+    """The form with which a small, sound model is uploaded."""
+    return {"data": {"name": "Circler"}, "files": {"onnx": _plain_model()}}
 
 
 class Person:
@@ -101,6 +107,10 @@ class Team:
     @cached_property
     def run_id(self):
         return self.submit("runs", steps=20)["id"]
+
+    @cached_property
+    def model_id(self):
+        return ok(self.http.post(f"{self.project}/models", **model_upload()))["model_id"]
 
     def local_run(self, **options):
         return rodent.experiment(self.document).run(steps=20, **options)

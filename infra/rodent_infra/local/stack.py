@@ -1,5 +1,6 @@
 """The servers and services of a local deployment, and the folder that they live in."""
 
+import functools
 import json
 import os
 import pwd
@@ -8,7 +9,7 @@ import signal
 import socket
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
@@ -26,7 +27,8 @@ from rodent_infra.secret_files import load_secrets, secrets_by_service, write_pr
 from rodent_service.settings import AdminSettings
 
 HOST = "127.0.0.1"
-_PORTS = ("postgres", "redis", "smtp", "mail", "validation")
+_INTERNAL = ("validation", "registry", "live", "weather")
+_PORTS = ("postgres", "redis", "smtp", "mail", *_INTERNAL)
 
 
 class InUse(RodentError):
@@ -160,25 +162,20 @@ class Stack:
 
     def services(self, port: int) -> list[Process]:
         """Settings of the user's own, such as quotas, pass through from the environment."""
+        urls = {name: f"http://{self.address(name)}" for name in _INTERNAL}
         addresses: dict[str, dict[str, Any]] = {
-            "validation": {"host": HOST, "port": self.ports["validation"]},
+            **{name: {"host": HOST, "port": self.ports[name]} for name in _INTERNAL},
             "worker": {"ready_file": self.folder / "run" / "worker.ready"},
-            "gateway": {
-                "host": HOST,
-                "port": port,
-                "validation_url": f"http://{self.address('validation')}",
-            },
+            "gateway": {"host": HOST, "port": port} | {f"{n}_url": url for n, url in urls.items()},
         }
         usual = {
             "RODENT_PUBLIC_URL": f"http://{HOST}:{port}",
             "RODENT_SMTP_URL": f"smtp://{self.address('smtp')}",
         }
         (ready_file := addresses["worker"]["ready_file"]).unlink(missing_ok=True)
-        checks = {
-            "validation": lambda: _answers(f"http://{self.address('validation')}/readyz"),
-            "worker": ready_file.exists,
-            "gateway": lambda: _answers(f"http://{HOST}:{port}/readyz"),
-        }
+        checks: dict[str, Callable[[], bool]] = {"worker": ready_file.exists}
+        for name, url in (urls | {"gateway": f"http://{HOST}:{port}"}).items():
+            checks[name] = functools.partial(_answers, f"{url}/readyz")
         processes = []
         for name, settings in addresses.items():
             own = {

@@ -21,6 +21,10 @@ BYPASSES_POLICIES = (
 )
 TOO_MIGHTY = "The database role can bypass row-level security. Connect as the service's own role."
 _CONFLICTS = {
+    "model_in_use": (
+        "model-in-use",
+        "A run, a batch or a live run has used this model. Delete or end those first.",
+    ),
     "one_name": (
         "name-taken",
         "The project already has an experiment of that name. Choose another.",

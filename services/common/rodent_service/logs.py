@@ -29,5 +29,5 @@ def log_as_json(service: str) -> None:
     )
     logging.basicConfig(level=logging.INFO, handlers=[handler], force=True)
     logging.captureWarnings(True)
-    for chatty in ("httpx", "celery.app.trace", "celery.worker.strategy"):
+    for chatty in ("httpx", "uvicorn.error", "celery.app.trace", "celery.worker.strategy"):
         logging.getLogger(chatty).setLevel(logging.WARNING)

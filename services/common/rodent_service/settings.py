@@ -8,7 +8,7 @@ import re
 from pathlib import Path
 from typing import Annotated, Self
 
-from pydantic import AfterValidator, Field, PositiveInt, SecretStr, ValidationError
+from pydantic import AfterValidator, Field, PositiveFloat, PositiveInt, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from rodent.errors import RodentError
@@ -71,9 +71,12 @@ class WebSettings(Settings):
     """Shows the internal services that a call came through the gateway."""
 
 
-class QueueSettings(Settings):
+class DatabaseSettings(Settings):
     database_url: Secret
     """PostgreSQL, as the service's own role."""
+
+
+class QueueSettings(DatabaseSettings):
     broker_url: Secret
     """Redis."""
 
@@ -85,7 +88,49 @@ class WorkerSettings(QueueSettings):
     """Touched every few seconds while the worker can reach the database."""
 
 
-class GatewaySettings(WebSettings, QueueSettings):
+class ProjectSettings(WebSettings, DatabaseSettings):
+    database_connections: PositiveInt = 16
+    """The most that one service opens."""
+    quota_projects: PositiveInt = 100
+    """Projects that one user has started."""
+    quota_members: PositiveInt = 200
+    """Members of a project."""
+    quota_experiments: PositiveInt = 1_000
+    """Experiments in a project."""
+    quota_active_batches: PositiveInt = 20
+    """A project's unfinished batches."""
+    quota_active_runs: PositiveInt = 200
+    """A project's unfinished single runs."""
+    quota_storage_bytes: PositiveInt = 20_000_000_000
+    """A project's versions, results, recordings and models."""
+    quota_model_versions: PositiveInt = 2_000
+    """Versions of all a project's models."""
+    quota_active_live_runs: PositiveInt = 100
+    """A project's live runs that have not been ended or forgotten."""
+
+
+class WeatherSettings(WebSettings):
+    geocoding_url: str = "https://geocoding-api.open-meteo.com/v1/search"
+    """Open-Meteo's search for places."""
+    forecast_url: str = "https://api.open-meteo.com/v1/forecast"
+    """Its forecast."""
+    archive_url: str = "https://archive-api.open-meteo.com/v1/archive"
+    """Its archive."""
+    weather_api_key: SecretStr | None = None
+    """For its paid hosts, whose names begin with `customer-`."""
+    weather_timeout_s: PositiveFloat = 10
+    """How long to wait for it."""
+    weather_rest_s: PositiveFloat = 60
+    """How long to leave it alone once it has answered 429."""
+
+
+class GatewaySettings(ProjectSettings, QueueSettings):
+    registry_url: str
+    """The model registry."""
+    live_url: str
+    """The live service."""
+    weather_url: str
+    """The weather service."""
     validation_url: WebAddress
     """The validation service."""
     public_url: WebAddress
@@ -98,17 +143,3 @@ class GatewaySettings(WebSettings, QueueSettings):
     """Encrypts authenticators' secrets in the database."""
     metrics_token: Secret
     """The bearer token for /metrics."""
-    database_connections: PositiveInt = 16
-    """The most that one gateway opens."""
-    quota_projects: PositiveInt = 100
-    """Projects that one user has started."""
-    quota_members: PositiveInt = 200
-    """Members of a project."""
-    quota_experiments: PositiveInt = 1_000
-    """Experiments in a project."""
-    quota_active_batches: PositiveInt = 20
-    """A project's unfinished batches."""
-    quota_active_runs: PositiveInt = 200
-    """A project's unfinished single runs."""
-    quota_storage_bytes: PositiveInt = 20_000_000_000
-    """A project's versions, results and recordings."""

@@ -12,6 +12,7 @@ from pydantic import SecretStr
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from rodent.schemas.live import MESSAGE_BYTES
 from rodent_service.logs import log, request_id
 from rodent_service.problems import MEDIA_TYPE, Problem, answer_with_problems
 from rodent_service.settings import WebSettings
@@ -33,10 +34,12 @@ class _Requests:
         self.app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
+        if scope["type"] == "lifespan":
             return await self.app(scope, receive, send)
         given = Headers(scope=scope).get("x-request-id", "")
         request_id.set(known_as := given if _REQUEST_ID.fullmatch(given) else secrets.token_hex(8))
+        if scope["type"] == "websocket":
+            return await self.app(scope, receive, send)
         status, replaced, started = 0, False, time.perf_counter()
 
         async def send_marked(message: Message) -> None:
@@ -127,6 +130,9 @@ def run_server(app: Any, settings: WebSettings) -> None:
         port=settings.port,
         log_config=None,
         access_log=False,
+        ws_max_size=MESSAGE_BYTES,
+        ws_per_message_deflate=False,
+        ws_ping_timeout=None,
         server_header=False,
         timeout_graceful_shutdown=3,
     )

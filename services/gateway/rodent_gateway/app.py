@@ -8,7 +8,7 @@ from fastapi import APIRouter, FastAPI
 from fastapi_offline import FastAPIOffline
 
 from rodent import __version__
-from rodent_gateway import checks, health, pages
+from rodent_gateway import checks, health, live, models, pages, weather
 from rodent_gateway.accounts import profile, second_factor, signing_in, tokens
 from rodent_gateway.batches import routes as batches
 from rodent_gateway.context import Gateway
@@ -32,6 +32,9 @@ _FEATURES = (
     experiments,
     batches,
     runs,
+    models,
+    live,
+    weather,
 )
 _PROBLEM = {"model": ProblemDetails, "description": "Problem details (RFC 9457)."}
 

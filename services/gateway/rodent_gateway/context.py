@@ -4,16 +4,17 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Annotated, Any
 from urllib.parse import urlsplit
-from uuid import UUID
 
 from celery import Celery
 from fastapi import Depends, Request
 from fastapi.security import APIKeyCookie, HTTPAuthorizationCredentials, HTTPBearer
+from starlette.requests import HTTPConnection
 
+from rodent_gateway.relays import Relay
 from rodent_gateway.validation_client import ValidationClient
-from rodent_service.database import Database, Row, Transaction
+from rodent_service.callers import TokenHolder, unauthenticated
+from rodent_service.database import Database, Transaction
 from rodent_service.identity import digest_of
-from rodent_service.logs import request_id
 from rodent_service.problems import Problem
 from rodent_service.queue import celery_app
 from rodent_service.settings import GatewaySettings
@@ -31,27 +32,18 @@ class Gateway:
             settings.database_url.get_secret_value(), settings.database_connections
         )
         self.validation = ValidationClient(settings)
+        self.registry = Relay("The model registry", settings.registry_url, settings)
+        self.live = Relay("The live service", settings.live_url, settings)
+        self.weather = Relay("The weather service", settings.weather_url, settings)
         self.broker: Celery = celery_app(settings)
 
 
-class Caller:
-    """Someone with a token, which each of their transactions checks anew."""
+class Caller(TokenHolder):
+    settings: GatewaySettings
 
     def __init__(self, gateway: Gateway, token: str) -> None:
-        self.gateway, self.settings, self.digest = gateway, gateway.settings, digest_of(token)
-        self.token: Row = {}
-        """Its row, once a transaction has begun."""
-
-    @asynccontextmanager
-    async def transaction(self) -> AsyncIterator[Transaction]:
-        """Yield a transaction in which the database shows only what they may see."""
-        query = "select *, set_config('rodent.request', %s, true) from authenticate(%s)"
-        async with self.gateway.database.transaction() as db:
-            token = await db.first(query, [request_id.get(), self.digest])
-            if token is None:
-                raise _unauthenticated("This token or sign-in has ended, or never was one.")
-            self.token = token
-            yield db
+        super().__init__(gateway.database, gateway.settings, digest_of(token))
+        self.gateway = gateway
 
     @asynccontextmanager
     async def account(self) -> AsyncIterator[Transaction]:
@@ -62,18 +54,9 @@ class Caller:
             yield db
 
 
-async def require_role(db: Transaction, project: UUID, role: str) -> None:
-    await db.execute("select require_role(%s, %s)", [project, role])
-
-
-async def require_role_over(db: Transaction, table: str, row: UUID, role: str) -> None:
-    """The same, in the project that a row of this table belongs to."""
-    await db.one(f"select require_role(project_id, %s) from {table} where id = %s", [role, row])
-
-
-def _unauthenticated(cause: str) -> Problem:
-    detail = f"{cause} Sign in, or send an API token as `Authorization: Bearer TOKEN`."
-    return Problem(401, "unauthenticated", detail, {"WWW-Authenticate": "Bearer"})
+def is_our_page(request: HTTPConnection) -> bool:
+    ours = request.headers.get("host"), urlsplit(request.app.state.gateway.public_url).netloc
+    return request.headers.get("origin", "").partition("://")[2] in filter(None, ours)
 
 
 def refuse_other_sites(request: Request, needs_origin: bool) -> None:
@@ -81,8 +64,7 @@ def refuse_other_sites(request: Request, needs_origin: bool) -> None:
     origin = request.headers.get("origin")
     if request.method in ("GET", "HEAD") or (origin is None and not needs_origin):
         return
-    ours = request.headers.get("host"), urlsplit(request.app.state.gateway.public_url).netloc
-    if origin is None or origin.partition("://")[2] not in ours:
+    if not is_our_page(request):
         raise Problem(403, "cross-site", "This request came from another site's page.")
 
 
@@ -99,7 +81,7 @@ async def _caller(
     if bearer:
         return Caller(request.app.state.gateway, bearer.credentials)
     if not cookie:
-        raise _unauthenticated("The request does not say who is asking.")
+        raise unauthenticated("The request does not say who is asking.")
     refuse_other_sites(request, needs_origin=True)
     return Caller(request.app.state.gateway, cookie)
 

@@ -8,15 +8,17 @@ from fastapi import Header
 from pydantic import Field
 
 from rodent.schemas.messages import AcceptedPlan, GivenObject, JsonObject, Plan
-from rodent_gateway.context import Caller, require_role
+from rodent.schemas.models import ModelReference
+from rodent_gateway.context import Caller
 from rodent_gateway.experiments.store import find_version
-from rodent_gateway.forms import Body, VersionNumber
-from rodent_gateway.quotas import take_turn
+from rodent_service.callers import require_role
 from rodent_service.database import Row, Transaction
+from rodent_service.forms import Body, VersionNumber
+from rodent_service.models import models_named
 from rodent_service.problems import Problem
+from rodent_service.quotas import take_turn, too_much
 
 MOST_STEPS = 10_000_000
-RECORDING_BYTES = 200_000_000
 
 IdempotencyKey = Annotated[
     str | None,
@@ -36,6 +38,8 @@ class Submission(Body):
     changes: GivenObject = {}
     """Interventions by step, as in {"1200": {"doors": {"gate": true}}}."""
     start: Literal["experiment", "random"] = "experiment"
+    model: ModelReference | None = None
+    """A registered version, in place of the document's controller."""
 
 
 async def version_to_run(
@@ -66,22 +70,21 @@ async def plan_work(
     steps = asked.steps or version["document"]["simulation"]["steps"]
     if steps > MOST_STEPS:
         raise too_much(f"A queued run has at most {MOST_STEPS:,} steps. Ask for fewer.")
-    if not (asked.changes or variants):
+    changes = asked.changes
+    if asked.model:  # it is a change before the first step, and takes that scope
+        first = changes.get("0", [])
+        chosen = {"controller": {"model": asked.model.model_dump()}}
+        changes = changes | {"0": [*(first if isinstance(first, list) else [first]), chosen]}
+    if not (changes or variants):
         return version, steps, AcceptedPlan(changes={}, variants={}, warnings=[])
-    plan = Plan(document=version["document"], steps=steps, changes=asked.changes, variants=variants)
+    plan = Plan(document=version["document"], steps=steps, changes=changes, variants=variants)
     return version, steps, await caller.gateway.validation.ask("/plans", plan, AcceptedPlan)
 
 
-def too_much(detail: str) -> Problem:
-    return Problem(422, "over-limit", detail)
-
-
-def check_recording_size(document: JsonObject, steps: int) -> None:
-    most = RECORDING_BYTES // (88 + 64 * len(document["stimuli"]))
-    if steps > most:
-        raise too_much(
-            f"A stored recording of this experiment has at most {most:,} steps. Run it locally."
-        )
+def models_of(version: Row, plan: AcceptedPlan) -> list[Row]:
+    """Return the registered versions that some work is run by."""
+    chosen = list(models_named(plan.changes.get("0", [])))
+    return chosen or list(models_named(plan.variants.values() or [version["document"]]))
 
 
 class Once:

@@ -13,7 +13,8 @@ from psycopg.rows import dict_row
 from rodent import ENGINE_VERSION, RodentError
 from rodent.engine.simulation import Progress
 from rodent_service.logs import log, request_id
-from rodent_simulation.jobs import Row, do_job
+from rodent_service.models import FIND_VERSION
+from rodent_simulation.jobs import Row, do_job, model_of
 
 LEASE_SECONDS, RENEW_SECONDS = 12, 2
 MOST_ATTEMPTS = 5
@@ -104,6 +105,10 @@ class JobQueue:
                 "select set_config('rodent.lease', %s, true)", [str(job["lease"])]
             )
             work = self.database.execute(_WORK, job).fetchone()
+            if work and (wanted := model_of(work)):
+                named = [job["project_id"], wanted["name"], wanted["version"]]
+                query = FIND_VERSION.format(more=", v.onnx")
+                work["model"] = self.database.execute(query, named, binary=True).fetchone()
         if work is None:
             raise CancelledError
         return work

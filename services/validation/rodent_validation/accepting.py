@@ -59,5 +59,12 @@ def accept_plan(plan: Plan) -> AcceptedPlan:
         warnings += _of_variant(name, checked.report.warnings)
     for document in documents.values() or [base]:
         made = read_changes(document, plan_of(document.arena), plan.changes, plan.steps)
+    if any(
+        i.step and i.change.controller and "model" in i.change.controller.model_fields_set
+        for i in made
+    ):
+        raise RodentError(
+            "A queued run keeps one model throughout. Use a live run to change it midway."
+        )
     variants = {name: document.to_dict() for name, document in documents.items()}
     return AcceptedPlan(changes=changes_as_written(made), variants=variants, warnings=warnings)

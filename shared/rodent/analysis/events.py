@@ -18,7 +18,9 @@ def list_events(simulation: Simulation) -> list[Event]:
         if step < simulation.steps_done
     ]
     for made in simulation.interventions:
-        timed += [(made.step, "intervention", happening) for happening in _parts(made.change)]
+        signed = {"author": made.author} if made.author else {}
+        for kind, name, values in _parts(made.change):
+            timed.append((made.step, "intervention", (kind, name, values | signed)))
     dt = simulation.document.simulation.dt
     return [
         {"step": step, "time": round(step * dt, 9), "type": kind, "id": name, "origin": origin}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 import hashlib
+import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -113,3 +114,18 @@ def load_run(path: PathLike) -> Run:
     """Open a run that `Run.export` wrote."""
     header, columns = run_files.read_run(path)
     return Run(dict(header.provenance), header.summary, header.events, columns)
+
+
+def run_from_parquet(content: bytes) -> Run:
+    """Open a run that came over the network, or out of a database."""
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder) / "run.parquet").write_bytes(content)
+        try:
+            return load_run(path)
+        except RodentError as error:
+            raise RodentError(str(error).replace(f"'{path}'", "the recording")) from None
+
+
+def run_as_parquet(run: Run) -> bytes:
+    with tempfile.TemporaryDirectory() as folder:
+        return run.export(Path(folder) / "run.parquet").read_bytes()

@@ -11,7 +11,7 @@ from rodent.api.loading import DocumentSource, check_source
 from rodent.api.parts import Parts
 from rodent.errors import MOST_LISTED, RodentError, RodentWarning, shorten
 from rodent.files import PathLike, replacing
-from rodent.schemas import Bridge, Document, Door, Region, Report, Source, Wall
+from rodent.schemas import Bridge, Controller, Document, Door, Region, Report, Source, Wall
 from rodent.schemas.base import Flag, Step, Steps, checked
 from rodent.schemas.diagnostics import Patch
 from rodent.schemas.layout import format_json
@@ -247,7 +247,9 @@ class Experiment:
     def _after(self, steps: int) -> Simulation:
         from rodent.api.simulation import Simulation
 
-        return Simulation(self._checked(), False).step(checked(Step, steps, "after_steps"))
+        return Simulation(
+            self._checked().model_copy(update={"controller": Controller()}), False
+        ).step(checked(Step, steps, "after_steps"))
 
     def _checked(self) -> Document:
         """Return a copy that nothing can edit, or raise the document's errors."""

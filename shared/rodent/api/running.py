@@ -11,7 +11,7 @@ from rodent import engine
 from rodent.analysis.recording import run_of
 from rodent.analysis.run import Run
 from rodent.api.starting import read_start
-from rodent.engine.interventions import read_changes
+from rodent.engine.interventions import read_changes, refuse_registered_models
 from rodent.engine.simulation import Progress
 from rodent.errors import RodentWarning
 from rodent.geometry import plan_of
@@ -46,6 +46,8 @@ class Recipe:
     ) -> Recipe:
         document, random_start = read_start(document, start)
         interventions = read_changes(document, plan_of(document.arena), changes, steps)
+        refuse_registered_models([made.change.controller for made in interventions])
+        refuse_registered_models([document.controller] if model is None else [])
         policy = None if model is None else _policy(model, document.simulation.dt)
         length = checked(Steps | None, episode_length, "episode_length")
         length = length or (policy and policy.episode_length) or steps

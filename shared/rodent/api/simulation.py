@@ -13,12 +13,15 @@ from rodent import engine
 from rodent.analysis.recording import run_of, summarise
 from rodent.analysis.run import Run
 from rodent.analysis.tables import Array
-from rodent.engine.interventions import warn_of_moves_off_floor
+from rodent.engine.interventions import (
+    refuse_registered_models,
+    warn_of_moves_off_floor,
+)
 from rodent.engine.kernels.state_layout import OPEN
-from rodent.engine.tables.cells import cell_centres, grid_over
+from rodent.engine.maps import exposure_map
 from rodent.engine.tables.floor import region_ids
 from rodent.engine.tables.obstacles import door_gates
-from rodent.errors import RodentError, UnknownName, shorten
+from rodent.errors import RodentError, shorten
 from rodent.files import PathLike
 from rodent.schemas import Document, Point
 from rodent.schemas.base import Step, checked
@@ -51,6 +54,8 @@ class Simulation:
             if len(actions) not in (1, steps):
                 raise RodentError(f"Got {len(actions)} actions for {steps} steps. Give one a step.")
             actions, self._driven = np.broadcast_to(actions, (steps, 2))[:, None].copy(), True
+        else:
+            refuse_registered_models([self._engine.controller])
         self._engine.advance(steps, actions)
         return self
 
@@ -126,19 +131,10 @@ class Simulation:
         from rodent.analysis.plots import plot_field
 
         running, sources = self._engine, self._engine.document.stimuli
-        is_type = stimulus in STIMULUS_TYPES
-        chosen = [stimulus == (source.type if is_type else source.id) for source in sources]
-        if not is_type and not any(chosen):
-            raise UnknownName("stimulus", stimulus, [*STIMULUS_TYPES, *(s.id for s in sources)])
-        sides = running.document.arena.width, running.document.arena.depth
-        grid = grid_over(
-            running.world.plan, *(math.ceil(MAP_PIXELS * s / max(sides)) for s in sides)
-        )
-        exposures = running.exposures_at(np.column_stack(cell_centres(grid)))
-        field = exposures[np.array(chosen, bool)].sum(axis=0).clip(max=1).reshape(grid.rows, -1)
-
+        field = exposure_map(running, stimulus, MAP_PIXELS)
         now = running.document.model_copy(update={"stimuli": running.sources})
-        kind = stimulus if is_type else sources[chosen.index(True)].type
+        types = {source.id: source.type for source in sources}
+        kind = stimulus if stimulus in STIMULUS_TYPES else types[stimulus]
         title = (
             f"{now.name}: {stimulus} after {self.steps_done * now.simulation.dt:g} s (simulated)"
         )

@@ -5,6 +5,7 @@ from typing import Self
 from rodent.client.connection import Connection, Json, ServiceError, as_id, require_id
 from rodent.client.projects import Project
 from rodent.errors import RodentError, UnknownName
+from rodent.schemas.weather import Places
 
 
 def login(
@@ -77,6 +78,12 @@ class Client:
                 )
             chosen = matches[0]
         return Project(self.connection, self.connection.call("GET", f"/projects/{chosen}"))
+
+    def places(self, name: str) -> Places:
+        """Search for a place to take weather from. The matches are in `items`."""
+        return Places.model_validate(
+            self.connection.call("GET", "/weather/places", params={"name": name})
+        )
 
     def create_token(
         self,

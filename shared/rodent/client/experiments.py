@@ -5,20 +5,23 @@ from __future__ import annotations
 import functools
 import itertools
 import json
-import tempfile
 import warnings
 from collections.abc import Iterable, Mapping
-from pathlib import Path
+from datetime import datetime
 from typing import Any
 
+from rodent.analysis.run import run_as_parquet
 from rodent.api.experiment import Changes, Experiment
 from rodent.client.connection import Connection, Json
 from rodent.client.jobs import BatchJob, HostedRun, RunJob
+from rodent.client.live import LiveRun
+from rodent.client.models import ModelVersion, find_model, reference_to
 from rodent.engine.interventions import warn_of_late_change
 from rodent.errors import MOST_LISTED, RodentError, RodentWarning
 from rodent.files import PathLike
 from rodent.schemas import Document
 from rodent.schemas.differences import differences
+from rodent.schemas.weather import Place, Suggestions
 from rodent.validation.structure.reading import Unreadable, encode
 
 _MOST_LISTED_SEEDS = 150_000
@@ -92,7 +95,37 @@ class HostedExperiment(Experiment):
     @functools.wraps(Experiment.run)
     def run(self, *arguments: Any, **options: Any) -> HostedRun:
         return HostedRun(
-            super().run(*arguments, **options), self._connection, upload=self._uploader()
+            super().run(*arguments, **self._with_model(options)),
+            self._connection,
+            upload=self._uploader(),
+        )
+
+    @functools.wraps(Experiment.run_batch)
+    def run_batch(self, *arguments: Any, **options: Any) -> Any:
+        return super().run_batch(*arguments, **self._with_model(options))
+
+    def live(
+        self, steps: int | None = None, *, seed: int | None = None, paused: bool = True
+    ) -> LiveRun:
+        """Begin a live run of the saved version, on the deployment."""
+        self._require_saved()
+        opening = {
+            "experiment_id": self.id,
+            "version": self.version,
+            "steps": steps,
+            "seed": seed,
+            "paused": paused,
+        }
+        return LiveRun(self._connection, self._saved["project_id"], {"type": "start"} | opening)
+
+    def weather_suggestions(
+        self, place: Place | Mapping[str, object], time: datetime | str
+    ) -> Suggestions:
+        """Return edits to review, from the weather at a local time. `edit` accepts a patch."""
+        when = time.isoformat() if isinstance(time, datetime) else time
+        asked = {"document": self.to_dict(), "place": dict(place), "time": when}
+        return Suggestions.model_validate(
+            self._connection.call("POST", "/weather/suggestions", json=asked)
         )
 
     def submit_run(
@@ -102,11 +135,20 @@ class HostedExperiment(Experiment):
         seed: int | None = None,
         changes: Changes | None = None,
         start: str = "experiment",
+        model: ModelVersion | None = None,
     ) -> RunJob:
         """Queue one fully recorded run of the saved version."""
         return RunJob(
             self._connection,
-            self._submit("runs", None, steps=steps, seed=seed, changes=changes or {}, start=start),
+            self._submit(
+                "runs",
+                None,
+                steps=steps,
+                seed=seed,
+                changes=changes or {},
+                start=start,
+                model=model,
+            ),
         )
 
     def submit_batch(
@@ -117,6 +159,7 @@ class HostedExperiment(Experiment):
         variants: Mapping[str, Mapping[str, object]] | None = None,
         changes: Changes | None = None,
         start: str = "experiment",
+        model: ModelVersion | None = None,
         idempotency_key: str | None = None,
     ) -> BatchJob:
         """Queue a batch of the saved version. A variant is overrides by id, run with each seed."""
@@ -125,6 +168,7 @@ class HostedExperiment(Experiment):
             "variants": variants or {},
             "changes": changes or {},
             "start": start,
+            "model": model,
         }
         found = self._submit("batches", idempotency_key, seeds=_seeds_as_sent(seeds), **asked)
         _warn_of(found["warnings"])
@@ -145,12 +189,24 @@ class HostedExperiment(Experiment):
             )
         )
 
-    def _submit(self, kind: str, key: str | None, **asked: Any) -> Json:
+    def _with_model(self, options: dict[str, Any]) -> dict[str, Any]:
+        """A local run of a document that names a registered model is run by that model."""
+        if options.get("model") is None and (named := self.document.controller.model):
+            found = find_model(self._connection, self._saved["project_id"], named.name)
+            return options | {"model": found.version(named.version)}
+        return options
+
+    def _require_saved(self) -> None:
         if edit := next(differences(self._saved["document"], self.to_dict()), None):
             raise RodentError(
                 f"{edit.path} is edited but not saved, and workers run saved versions. "
                 "Call save() first."
             )
+
+    def _submit(self, kind: str, key: str | None, **asked: Any) -> Json:
+        self._require_saved()
+        if asked["model"] is not None:
+            asked["model"] = reference_to(asked["model"], self._saved["project_id"])
         try:
             body = json.loads(encode(asked | {"version": self.version}))
         except Unreadable as fault:
@@ -168,8 +224,7 @@ class HostedExperiment(Experiment):
         )
 
         def upload(run: HostedRun) -> Json:
-            with tempfile.TemporaryDirectory() as folder:
-                content = run.export(Path(folder) / "run.parquet").read_bytes()
+            content = run_as_parquet(run)
             params = {"version": made_from if was_saved else self.version}
             return dict(
                 self._connection.submit(

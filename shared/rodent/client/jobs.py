@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import json
-import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from rodent.analysis import batch_files, tables
-from rodent.analysis.run import Run, load_run
+from rodent.analysis.run import Run, run_from_parquet
 from rodent.client.connection import Connection, Json
 from rodent.errors import RodentError
 from rodent.files import PathLike
@@ -71,9 +70,7 @@ class RunJob(_Job):
     def wait(self, timeout: float | None = None) -> HostedRun:
         """Return the run once it is done."""
         self._wait(timeout)
-        with tempfile.TemporaryDirectory() as folder:
-            (path := Path(folder) / "run.parquet").write_bytes(self._download("recording"))
-            return HostedRun(load_run(path), self._connection, self.id)
+        return HostedRun(run_from_parquet(self._download("recording")), self._connection, self.id)
 
 
 class BatchJob(_Job):

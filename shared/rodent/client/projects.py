@@ -1,13 +1,21 @@
 """A project: its members, experiments and results."""
 
-from collections.abc import Iterable
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any
 
 from rodent.api.experiment import Experiment, experiment
 from rodent.api.loading import DocumentSource
 from rodent.client.connection import Connection, Json, as_id, require_id
 from rodent.client.experiments import HostedExperiment
 from rodent.client.jobs import BatchJob, HostedRun, RunJob
+from rodent.client.live import LiveRun
+from rodent.client.models import Model, ModelVersion, find_model, upload_parts
 from rodent.errors import RodentError, UnknownName
+
+if TYPE_CHECKING:
+    from rodent.training.log import EpisodeLog
 
 
 class Project:
@@ -91,6 +99,56 @@ class Project:
                 raise UnknownName("experiment", name, ids)
             chosen = ids[name]
         return HostedExperiment(self._connection, self._own("experiments", chosen))
+
+    def save_model(
+        self,
+        name: str,
+        model: Any,
+        *,
+        training: EpisodeLog | None = None,
+        notes: str = "",
+        framework: str = "",
+        weights: Mapping[str, Any] | bool = True,
+        episode_length: int | None = None,
+        dt: float | None = None,
+    ) -> ModelVersion:
+        """Add the next version of a model: an ONNX file, or whatever `export_onnx` takes.
+
+        A network's own weights are kept with it unless `weights` is False, or other arrays by name.
+        """
+        said = {"notes": notes, "framework": framework, "episode_length": episode_length, "dt": dt}
+        about, files = upload_parts(model, weights, training, **said)
+        form = {"name": name, "about": about.model_dump_json()}
+        return ModelVersion(
+            self._connection,
+            self._connection.call("POST", f"{self._path}/models", data=form, files=files),
+        )
+
+    def models(self) -> list[Model]:
+        return [
+            Model(self._connection, found)
+            for found in self._connection.items(f"{self._path}/models")
+        ]
+
+    def model(self, name: str) -> Model:
+        return find_model(self._connection, self.id, name)
+
+    def live_runs(self) -> list[Json]:
+        """The live runs that can be taken up again."""
+        return list(self._connection.items(f"{self._path}/live-runs"))
+
+    def live_run(self, live_id: str) -> LiveRun:
+        """Take a live run up again, from any other connection that has it."""
+        return LiveRun(self._connection, self.id, {"type": "attach", "live_id": live_id})
+
+    def continue_live(self, run: HostedRun | str, step: int, steps: int | None = None) -> LiveRun:
+        """Go on live, paused, from a step of a stored run."""
+        run_id = run.save().id if isinstance(run, HostedRun) else run
+        return LiveRun(
+            self._connection,
+            self.id,
+            {"type": "continue", "run_id": run_id, "step": step, "steps": steps},
+        )
 
     def batches(self) -> list[BatchJob]:
         return [

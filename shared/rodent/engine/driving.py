@@ -11,6 +11,7 @@ from rodent.engine.kernels.episode_layout import (
     EPISODE,
     FACTS,
     OBSERVATIONS,
+    PROGRESS,
     VIEW,
     Episodes,
     Rig,
@@ -32,7 +33,7 @@ from rodent.schemas.records import Intervention
 Stepper = Callable[[int, Array], bool]
 """Takes 0 or 1 steps, and fills a flat, contiguous float32 array. False if an action is NaN."""
 
-_STEPS_A_REPORT = 10_000
+_STEPS_A_REPORT = 1000
 
 
 class Controller(Protocol):
@@ -107,6 +108,61 @@ class Copies:
         ]
 
 
+class Pilot:
+    """Steers a one-rat simulation by a controller's actions.
+
+    The controller acts on what it observed before the changes made at that step, as in a training
+    environment, so call `observe` before each intervention.
+    """
+
+    def __init__(self, simulation: Simulation) -> None:
+        self._simulation = simulation
+        self._observation = np.zeros(OBSERVATIONS, np.float32)
+        self._observed_at = -1
+
+    def observe(self) -> None:
+        if self._observed_at != self._simulation.steps_done:
+            self._bind(1)[0](0, self._observation)
+            self._observed_at = self._simulation.steps_done
+
+    def steer(
+        self,
+        controller: Controller,
+        episode_length: int,
+        steps: int,
+        progress: Progress | None = None,
+    ) -> None:
+        simulation, observation = self._simulation, self._observation
+        simulation.make_room(end := simulation.steps_done + steps)
+        self.observe()
+        observation[PROGRESS] = min(simulation.steps_done / episode_length, 1)
+        step, actions = self._bind(episode_length, end)
+        decide = controller.connect(observation[None], actions)
+        while count := min(end - simulation.steps_done, _STEPS_A_REPORT):
+            try:
+                for taken in range(count):
+                    decide()
+                    if not step(1, observation):
+                        raise RodentError(
+                            f"The model's action for step {simulation.steps_done + taken + 1} is "
+                            "NaN. Check its weights, and any division or logarithm in it."
+                        )
+            finally:
+                self._observed_at = simulation.steps_done = int(simulation.state.rats["step"][0, 0])
+            if progress:
+                progress(count)
+
+    def _bind(self, episode_length: int, last_row: int = 0) -> tuple[Stepper, Array]:
+        """The arrays change when a source moves or the rows grow, so each spell binds anew."""
+        simulation, document = self._simulation, self._simulation.document
+        world, start = simulation.arrays, fixed_start(document)
+        episodes = _episodes(document, world, 1, episode_length, start, False, False)
+        rows = simulation.room(0, last_row + 1)
+        return _stepper(
+            document, world, simulation.state, rows, episodes, range(1)
+        ), episodes.actions
+
+
 def run_controlled(
     simulation: Simulation,
     controller: Controller,
@@ -115,34 +171,10 @@ def run_controlled(
     interventions: Sequence[Intervention] = (),
     progress: Progress | None = None,
 ) -> None:
-    """Run a new one-rat simulation for `steps`, by a controller's actions.
-
-    It acts on what it observed before the changes due at that step, as in a training environment.
-    """
-    document = simulation.document
+    """Run a one-rat simulation until `steps` are done, by a controller's actions."""
     simulation.make_room(steps)
-    episodes = _episodes(
-        document, simulation.arrays, 1, episode_length, fixed_start(document), False, False
-    )
-    observation = np.zeros(OBSERVATIONS, np.float32)
-    decide = controller.connect(observation[None], episodes.actions)
-    world, rows = None, simulation.room(0, steps + 1)
-    for made in (*interventions, None):
-        if world is not simulation.arrays:  # at first, and once a source has moved
-            world = simulation.arrays
-            step = _stepper(document, world, simulation.state, rows, episodes, range(1))
-            if not simulation.interventions:
-                step(0, observation)
-        while count := min((made.step if made else steps) - simulation.steps_done, _STEPS_A_REPORT):
-            for taken in range(count):
-                decide()
-                if not step(1, observation):
-                    raise RodentError(
-                        f"The model's action for step {simulation.steps_done + taken + 1} is NaN. "
-                        "Check its weights, and any division or logarithm in it."
-                    )
-            simulation.steps_done += count
-            if progress:
-                progress(count)
-        if made:
-            simulation.intervene(made.change)
+    pilot = Pilot(simulation)
+    for made in interventions:
+        pilot.steer(controller, episode_length, made.step - simulation.steps_done, progress)
+        simulation.intervene(made.change)
+    pilot.steer(controller, episode_length, steps - simulation.steps_done, progress)

@@ -1,7 +1,7 @@
 """Checks interventions against a document, and turns them into the kernels' events."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from rodent.engine.kernels.world_layout import EVENT, SET_DOOR, SET_SOURCE, Arra
 from rodent.engine.tables.obstacles import door_gates
 from rodent.errors import RodentError, RodentWarning, UnknownName, shorten
 from rodent.geometry import Plan
-from rodent.schemas import Change, Document, limits
+from rodent.schemas import Change, Controller, Document, limits
 from rodent.schemas.base import Step, checked
 from rodent.schemas.records import Intervention
 
@@ -82,3 +82,12 @@ def switches(document: Document, plan: Plan, change: Change) -> Array:
         if source.id in change.stimuli and (active := change.stimuli[source.id].active) is not None:
             events.append((0, SET_SOURCE, number, active))
     return np.array(events, EVENT)
+
+
+def refuse_registered_models(controllers: Iterable[Controller | None]) -> None:
+    """Only a deployment can look a model up by name. Never run the baseline in its place."""
+    for named in (given.model for given in controllers if given and given.model):
+        raise RodentError(
+            f"controller.model names version {named.version} of '{named.name}', which a project "
+            "keeps. Give that version as model=, use a live run, or set controller.model to None."
+        )

@@ -106,7 +106,7 @@ class Simulation:
             self.intervene(made.change)
         self.advance(steps - self.steps_done, progress=progress)
 
-    def intervene(self, change: object) -> None:
+    def intervene(self, change: object, author: str | None = None) -> None:
         """Make a change now, after any event that is due. A refused one changes nothing."""
         document, plan = self.document, self.world.plan
         made = read_change(document, plan, change)
@@ -119,7 +119,7 @@ class Simulation:
             self.controller = self.controller.model_copy(update=given)
             set_controller(self.state, self.controller, document.stimuli, self.arrays.rules)
         self._look_around(switches(document, plan, made))
-        self.interventions.append(Intervention(step=self.steps_done, change=made))
+        self.interventions.append(Intervention(step=self.steps_done, change=made, author=author))
 
     def copy(self) -> Self:
         """Return a twin that goes on by itself."""

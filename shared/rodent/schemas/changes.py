@@ -27,4 +27,4 @@ class Change(Model):
     stimuli: dict[Reference, Annotated[SourceChange, BeforeValidator(_expand_switch)]] = {}
     """A bare true or false is short for {"active": ...}."""
     controller: Controller | None = None
-    """Each of its three fields that is given replaces the one in force."""
+    """Each of its fields that is given replaces the one in force."""

@@ -5,6 +5,7 @@ from typing import Annotated, Literal, NamedTuple
 from pydantic import Field
 
 from rodent.schemas.base import ANY_CASE, Flag, Model, Number
+from rodent.schemas.models import ModelReference
 from rodent.schemas.stimuli import StimulusType
 
 Profile = Annotated[Literal["balanced", "explorer", "shelter_seeker"], ANY_CASE]
@@ -108,6 +109,8 @@ class StimulusResponse(Model):
 class Controller(Model):
     """What moves the rat."""
 
+    model: ModelReference | None = None
+    """A registered model, which then moves it in place of the baseline."""
     profile: Profile = "balanced"
     parameters: Parameters = Field(default_factory=Parameters)
     stimulus_response: StimulusResponse = Field(default_factory=StimulusResponse)

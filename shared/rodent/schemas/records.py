@@ -19,6 +19,8 @@ class Intervention(Model):
 
     step: Step
     change: Change
+    author: str | None = None
+    """The id of the user who made it in a live run."""
 
 
 class Provenance(Model):

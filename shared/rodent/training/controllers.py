@@ -32,7 +32,11 @@ class Policy(ABC):
     def connect(self, observation: Array, action: Array) -> Callable[[], object]: ...
 
 
-def policy_of(model: object) -> Policy:
+def policy_of(model: Any) -> Policy:
+    if isinstance(model, Policy):
+        return model
+    if hasattr(model, "as_policy"):  # a registered version
+        return policy_of(model.as_policy())
     if isinstance(model, str | os.PathLike):
         path = as_path(model)
         with file_errors("read", path), path.open("rb") as file:

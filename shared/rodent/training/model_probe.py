@@ -34,7 +34,7 @@ def inspect_model(content: bytes, capped: bool = False) -> ModelInfo:
 
     rows = trial_observations()
     if capped:
-        _cap_memory(SPARE_BYTES + 6 * len(content))
+        cap_memory(len(content))
     try:
         model = read_model(content)
         given = observation_input(model)
@@ -66,7 +66,8 @@ def inspect_model(content: bytes, capped: bool = False) -> ModelInfo:
     )
 
 
-def _cap_memory(more: int) -> None:
+def cap_memory(model_bytes: int) -> None:
+    more = SPARE_BYTES + 6 * model_bytes
     if sys.platform == "linux":
         import resource
 

@@ -7,9 +7,10 @@ import pytest
 
 from tests.support.team import Person, Team, ok
 
-WORKERS_READ = {"versions", "batches", "variants", "runs"}
+WORKERS_READ = {"versions", "batches", "variants", "runs", "models", "model_versions"}
 RESEARCHERS_ADD = {"experiments", "versions", "batches", "variants", "runs", "recordings"}
-RESEARCHERS_ADD |= {"jobs", "submissions"}
+RESEARCHERS_ADD |= {"jobs", "submissions", "models", "model_versions", "model_uses"}
+RESEARCHERS_ADD |= {"live_runs", "live_actions"}
 NOT_OF_PROJECTS = {"accounts", "rules", "migrations"}
 
 # Function: (its call on a team, who is refused). None is for one that takes nobody's id.
@@ -18,6 +19,7 @@ GATEWAY_FUNCTIONS = {
     "require_role": ("%(project)s, 'lead'", (*OUTSIDERS, "read_only", "observer", "researcher")),
     "cancel_work": ("%(batch)s", (*OUTSIDERS, "read_only", "observer", "researcher")),
     "open_batch_run": ("%(batch)s, 'control', 1", OUTSIDERS),
+    "save_live_run": ("%(live)s, '{}', ''", (*OUTSIDERS, "read_only", "observer")),
     "create_project": ("'New', null", ("nobody", "elsewhere", "read_only")),
     "delete_my_account": ("", ("nobody", "elsewhere", "read_only")),
     **dict.fromkeys(["refuse", "setting", "me", "authenticate", "count_jobs"]),
@@ -62,6 +64,12 @@ def full(deployment):
     asked = {"json": {"steps": 5}, "headers": {"Idempotency-Key": "first"}}
     team.finished("runs", ok(team.http.post(f"{team.experiment}/runs", **asked)))
     assert team.batch_id
+    assert team.model_id
+    project = deployment.login(team.lead.token).project(team.id)
+    with project.experiment(team.experiment_id).live() as live:
+        live.change(model=project.model(team.model_id).version())
+        live.step(3)
+        team.live_id = live.id
     return team
 
 
@@ -179,7 +187,7 @@ def test_a_role_may_call_only_the_functions_listed_here(service, expected, deplo
 @pytest.mark.parametrize("name", [name for name, call in GATEWAY_FUNCTIONS.items() if call])
 def test_a_function_makes_its_own_checks(name, deployment, full, people):
     arguments, refused = GATEWAY_FUNCTIONS[name]
-    ids = {"project": full.id, "batch": full.batch_id}
+    ids = {"project": full.id, "batch": full.batch_id, "live": full.live_id}
     for who in ("nobody", *people):
         with acting(who, people, deployment) as db:
             outcome = attempt(db, f"select {name}({arguments})", ids)

@@ -6,8 +6,9 @@ from types import SimpleNamespace
 
 import pytest
 
+from rodent.analysis.run import run_as_parquet
 from rodent_gateway.app import create_api
-from tests.support.team import PASSWORD, Person, Team, as_parquet, ok, refusal
+from tests.support.team import PASSWORD, Person, Team, model_upload, ok, refusal
 
 STRANGER, HIDDEN = (401, "unauthenticated"), (404, "not-found")
 LOW, LIMITED, SCOPE = (403, "role-too-low"), (403, "token-limited"), (403, "scope-missing")
@@ -24,6 +25,8 @@ LEAD = WRITE | {"researcher": LOW}
 ADDRESS, LINK = {"email": "nobody@lab.example"}, {"token": "none", "password": PASSWORD}
 PROOF, NAME = {"password": PASSWORD}, {"name": "Another"}
 DEAD, WRONG = (400, "dead-link"), (403, "wrong-credentials")
+PLACE = {"name": "Uppsala", "latitude": 59.9, "longitude": 17.6, "timezone": "Europe/Stockholm"}
+NOON, NO_WEATHER = {"place": PLACE, "time": "2020-07-01T12:00"}, (503, "weather-unavailable")
 
 
 def route(refused, json=None, gives=None, **request):
@@ -36,11 +39,11 @@ def document(team):
 
 
 def upload(team):
-    return as_parquet(team.local_run())
+    return run_as_parquet(team.local_run())
 
 
 P, E = "/projects/{project_id}", "/experiments/{experiment_id}"
-B, R = "/batches/{batch_id}", "/runs/{run_id}"
+B, R, M = "/batches/{batch_id}", "/runs/{run_id}", "/models/{model_id}"
 ROUTES = {
     "GET /healthz": route(OPEN),
     "GET /readyz": route(OPEN),
@@ -106,9 +109,21 @@ ROUTES = {
     f"DELETE {R}": route(LEAD),
     f"GET {R}/recording": route(READ),
     f"POST {R}/cancel": route(LEAD),
+    f"GET {P}/models": route(READ),
+    f"POST {P}/models": route(WRITE, **model_upload()),
+    f"GET {M}": route(READ),
+    f"DELETE {M}": route(LEAD),
+    f"GET {M}/versions": route(READ),
+    f"GET {M}/versions/{{number}}": route(READ),
+    f"DELETE {M}/versions/{{number}}": route(LEAD),
+    f"GET {M}/versions/{{number}}/{{part}}": route(READ),
+    f"GET {P}/live-runs": route(READ),
+    "POST /fields": route(SIGNED_IN, lambda team: document(team) | {"stimulus": "lamp"}),
+    "GET /weather/places": route(SIGNED_IN, None, NO_WEATHER, params={"name": "Uppsala"}),
+    "POST /weather/suggestions": route(SIGNED_IN, lambda team: document(team) | NOON, NO_WEATHER),
 }
 # Any other part of a path is the `Team`'s attribute of that name.
-FIXED_PARTS = {"number": 1, "seed": 1, "token_id": uuid.uuid4()}
+FIXED_PARTS = {"number": 1, "seed": 1, "part": "onnx", "token_id": uuid.uuid4()}
 
 
 def routes_of(schema):

@@ -11,8 +11,9 @@ import pytest
 from pyarrow import parquet
 
 import rodent
+from rodent.analysis.run import run_as_parquet
 from rodent_gateway.runs.uploads import read_recording
-from tests.support.team import Person, Team, as_parquet, ok, refusal
+from tests.support.team import Person, Team, ok, refusal
 
 CHANGES = {"30": {"doors": {"gate": False}, "stimuli": {"lamp": False}}}
 INVALID = 422, "invalid-request"
@@ -107,7 +108,7 @@ def test_a_researcher_cancels_their_own_batch(team):
 def test_a_repeated_key_makes_one_thing_even_when_repeats_arrive_together(kind, team):
     def request(seed):
         if kind == "runs/uploads":
-            return {"content": as_parquet(team.local_run(seed=seed))}
+            return {"content": run_as_parquet(team.local_run(seed=seed))}
         return {"json": {"steps": 5} | ({"seed": seed} if kind == "runs" else {"seeds": [seed]})}
 
     def post(body):
@@ -154,7 +155,7 @@ def test_no_text_in_a_csv_is_a_formula(team):
 
 
 def forged(team, edit_header=None, edit_table=None):
-    table = parquet.read_table(pa.BufferReader(as_parquet(team.local_run())))
+    table = parquet.read_table(pa.BufferReader(run_as_parquet(team.local_run())))
     header = json.loads(table.schema.metadata[b"rodent-run"])
     if edit_table:
         table = edit_table(table)

@@ -5,12 +5,13 @@ import json
 import psycopg
 import pytest
 
+from rodent.analysis.run import run_as_parquet
 from rodent.schemas import Document
 from rodent.schemas.scopes import KEY_SCOPES, SCOPES, TYPE_SCOPES
 from rodent.schemas.stimuli import STIMULUS_TYPES
 from rodent.validation import Edit, EditBus
 from rodent.validation.overrides import overrides_to_patch
-from tests.support.team import Person, Team, as_parquet, ok, refusal
+from tests.support.team import Person, Team, ok, refusal
 
 MISSING = 403, "scope-missing"
 EDITS = [
@@ -116,7 +117,7 @@ def test_changes_and_random_starts_take_their_scope(scope, options, deployment, 
     for kind, request in {
         "runs": {"json": options | {"steps": 20}},
         "batches": {"json": options | {"steps": 20, "seeds": [1]}},
-        "runs/uploads": {"content": as_parquet(team.local_run(**options))},
+        "runs/uploads": {"content": run_as_parquet(team.local_run(**options))},
     }.items():
         assert refusal(lacking.http.post(f"{team.experiment}/{kind}", **request)) == MISSING, kind
         ok(holding.http.post(f"{team.experiment}/{kind}", **request))
@@ -131,7 +132,7 @@ def test_uploading_a_models_run_takes_the_rodent_scope(deployment, people):
     run = team.local_run()
     for controller in ({"type": "onnx"}, run.provenance["controller"] | {"profile": "explorer"}):
         run.provenance["controller"] = controller
-        request = {"url": f"{team.experiment}/runs/uploads", "content": as_parquet(run)}
+        request = {"url": f"{team.experiment}/runs/uploads", "content": run_as_parquet(run)}
         assert refusal(lacking.http.post(**request)) == MISSING
         ok(holding.http.post(**request))
 
@@ -168,7 +169,7 @@ def test_a_repair_takes_the_scope_of_what_it_mends(team):
 def test_names_notes_seeds_and_lengths_take_no_scope(team):
     person = team.add("researcher", [])
     ok(person.http.post(f"{team.experiment}/batches", json={"seeds": [8, 9], "steps": 7}))
-    content = as_parquet(team.local_run(seed=99))
+    content = run_as_parquet(team.local_run(seed=99))
     ok(person.http.post(f"{team.experiment}/runs/uploads", content=content))
     ok(team.save(team.edited(name="Renamed", notes="Noted"), person))
 

@@ -6,7 +6,7 @@ from rodent_gateway.accounts import passwords
 from rodent_gateway.accounts.credentials import prove_again
 from rodent_gateway.accounts.passwords import Password
 from rodent_gateway.context import COOKIE, SignedIn
-from rodent_gateway.forms import Body, Text, View
+from rodent_service.forms import Body, Text, View
 
 router = APIRouter(prefix="/me", tags=["account"])
 _USER = "id, email, name, created_at, totp_timecode is not null as has_second_factor"

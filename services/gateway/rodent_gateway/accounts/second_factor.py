@@ -10,8 +10,8 @@ from rodent_gateway.accounts import throttles
 from rodent_gateway.accounts.credentials import plain_code, prove_again, totp_cipher, use_totp
 from rodent_gateway.accounts.profile import Proof
 from rodent_gateway.context import SignedIn
-from rodent_gateway.forms import Body, Text
 from rodent_service.database import Transaction
+from rodent_service.forms import Body, Text
 from rodent_service.identity import digest_of
 from rodent_service.problems import Problem
 

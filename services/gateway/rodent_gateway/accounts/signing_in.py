@@ -13,8 +13,8 @@ from rodent_gateway.accounts.credentials import prove
 from rodent_gateway.accounts.mail import send_mail
 from rodent_gateway.accounts.passwords import Password
 from rodent_gateway.context import COOKIE, Anyone, Gateway, SignedIn
-from rodent_gateway.forms import Body, Text
 from rodent_service.database import Transaction
+from rodent_service.forms import Body, Text
 from rodent_service.identity import Email, digest_of, new_secret
 from rodent_service.problems import Problem
 

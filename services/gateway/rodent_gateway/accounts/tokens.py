@@ -7,8 +7,9 @@ from uuid import UUID
 from fastapi import APIRouter
 from pydantic import Field
 
-from rodent_gateway.context import SignedIn, require_role
-from rodent_gateway.forms import Body, Name, Page, Paging, View
+from rodent_gateway.context import SignedIn
+from rodent_service.callers import require_role
+from rodent_service.forms import Body, Name, Page, Paging, View
 from rodent_service.identity import new_secret
 from rodent_service.problems import Problem
 

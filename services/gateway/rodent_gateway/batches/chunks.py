@@ -6,19 +6,24 @@ import pyarrow as pa
 
 from rodent.analysis import tables
 from rodent.schemas.messages import JsonObject
-from rodent_gateway.submissions import too_much
 from rodent_service.database import Row
+from rodent_service.quotas import too_much
 
 MOST_RUNS, MOST_VALUES, MOST_WORK = 1_000_000, 25_000_000, 50_000_000_000
 _BLOCK, _LARGEST_CHUNK = 128, 4096
 # In steps of a plain arena. Short jobs let projects take turns; whole blocks run fastest.
 _USUAL_WORK, _LONGEST_WORK = 4_000_000, 32_000_000
+MODEL_COST = 500
+"""A step by a model, in its own process, costs about this many of the baseline's.
+
+A run's `cost` is its length in the baseline's steps.
+"""
 
 
-def check_size(documents: Sequence[JsonObject], seeds: int, steps: int) -> None:
+def check_size(documents: Sequence[JsonObject], seeds: int, cost: int) -> None:
     runs = seeds * len(documents)
     width = max(15 + 5 * len(d["arena"]["regions"]) + 6 * len(d["stimuli"]) for d in documents)
-    most = min(MOST_RUNS, MOST_VALUES // width, MOST_WORK // steps)
+    most = min(MOST_RUNS, MOST_VALUES // width, MOST_WORK // cost)
     if runs > most:
         raise too_much(
             f"A batch of this experiment and length holds at most {most:,} runs, "
@@ -26,8 +31,8 @@ def check_size(documents: Sequence[JsonObject], seeds: int, steps: int) -> None:
         )
 
 
-def cut(document: JsonObject, seeds: Sequence[int], steps: int) -> Iterator[list[int]]:
-    work = steps * (1 + len(document["stimuli"]) // 4 + len(document["arena"]["walls"]) // 200)
+def cut(document: JsonObject, seeds: Sequence[int], cost: int) -> Iterator[list[int]]:
+    work = cost * (1 + len(document["stimuli"]) // 4 + len(document["arena"]["walls"]) // 200)
     blocks = max(round(_USUAL_WORK / (work * _BLOCK)), 1)
     size = max(min(blocks * _BLOCK, _LARGEST_CHUNK, _LONGEST_WORK // work), 1)
     return (list(seeds[first : first + size]) for first in range(0, len(seeds), size))

@@ -15,9 +15,12 @@ from rodent.analysis.batch_files import write_batch
 from rodent.schemas import Diagnostic
 from rodent.schemas.messages import AcceptedPlan, GivenObject, JsonObject
 from rodent_gateway.batches import chunks
-from rodent_gateway.context import Caller, SignedIn, require_role, require_role_over
+from rodent_gateway.context import Caller, SignedIn
 from rodent_gateway.experiments.store import find_version
-from rodent_gateway.forms import (
+from rodent_gateway.submissions import IdempotencyKey, Once, Seed, Submission, models_of, plan_work
+from rodent_service.callers import require_role, require_role_over
+from rodent_service.database import Row, Transaction, as_json
+from rodent_service.forms import (
     A_TABLE,
     AUTHOR,
     UNFINISHED,
@@ -30,17 +33,19 @@ from rodent_gateway.forms import (
     download,
     require_done,
 )
-from rodent_gateway.quotas import check_quotas
-from rodent_gateway.submissions import IdempotencyKey, Once, Seed, Submission, plan_work
-from rodent_service.database import Row, Transaction, as_json
+from rodent_service.models import hold_models
 from rodent_service.problems import Problem
 from rodent_service.queue import wake_a_worker
+from rodent_service.quotas import check_quotas
 
 router = APIRouter(tags=["batches"])
 VariantName = Annotated[str, Field(pattern=r"^[A-Za-z0-9_][A-Za-z0-9_-]{0,99}$")]
 _BATCHES = f"""select *, {AUTHOR}, (
     select coalesce(json_object_agg(name, overrides order by position), '{{}}') from variants
     where (project_id, batch_id) = (t.project_id, t.id)) as variants from batches t"""
+_MODELS = """select m.name, v.number as version, v.sha256 from model_uses u
+    join model_versions v on v.id = u.version_id join models m on m.id = v.model_id
+    where u.batch_id = %s order by 1, 2"""
 _HEARTBEAT_SECONDS = 10
 
 
@@ -102,13 +107,13 @@ async def _add_jobs(
     batch: UUID,
     documents: dict[str | None, JsonObject],
     seeds: Sequence[int],
-    steps: int,
+    cost: int,
 ) -> None:
     # The seeds go as an array's text, which is much quicker to send than a list.
     parts = (
         (name, f"{{{str(part)[1:-1]}}}")
         for name, document in documents.items()
-        for part in chunks.cut(document, seeds, steps)
+        for part in chunks.cut(document, seeds, cost)
     )
     await db.execute_many(
         """insert into jobs (project_id, batch_id, position, variant, seeds)
@@ -134,14 +139,17 @@ async def submit_batch(
     documents: dict[str | None, JsonObject] = dict(plan.variants.items()) or {
         None: version["document"]
     }
-    chunks.check_size(list(documents.values()), len(seeds), steps)
+    models = models_of(version, plan)
+    cost = steps * (chunks.MODEL_COST if models else 1)
+    chunks.check_size(list(documents.values()), len(seeds), cost)
 
     async with caller.transaction() as db:
         once = Once(db, project, idempotency_key, experiment_id, dict(body))
         if (batch := await once.earlier()) is None:
             await check_quotas(db, caller.settings, project, "active_batches", "storage_bytes")
             batch = await _add_batch(db, version, steps, body, plan, len(seeds) * len(documents))
-            await _add_jobs(db, project, batch, documents, seeds, steps)
+            await _add_jobs(db, project, batch, documents, seeds, cost)
+            await hold_models(db, project, models, batch_id=batch)
             await once.note(batch)
         made = await db.one(f"{_BATCHES} where id = %s", [batch])
     after.add_task(wake_a_worker, caller.gateway.broker)
@@ -226,6 +234,7 @@ async def get_results(
         batch = await db.one(f"{_BATCHES} where id = %s", [batch_id])
         require_done(batch, "batch")
         version = await find_version(db, batch["experiment_id"], batch["version"])
+        models = await db.all(_MODELS, [batch_id])
         jobs = await db.all(
             "select variant, result from jobs where batch_id = %s order by position",
             [batch_id],
@@ -238,6 +247,7 @@ async def get_results(
             for name in ("engine_version", "steps", "changes", "start", "variants")
         },
     }
+    provenance |= {"models": models} if models else {}
     provenance |= {"document_sha256": version["sha256"], "document": version["document"]}
     return await download(
         f"batch-{batch_id}", form, lambda path: write_batch(path, chunks.join(jobs), provenance)

@@ -12,9 +12,11 @@ from pydantic import BaseModel
 from rodent.schemas import Diagnostic
 from rodent.schemas.differences import differences
 from rodent.schemas.messages import GivenObject, JsonObject
-from rodent_gateway.context import Caller, SignedIn, require_role, require_role_over
+from rodent_gateway.context import Caller, SignedIn
 from rodent_gateway.experiments.store import add_experiment, add_version, find_version
-from rodent_gateway.forms import (
+from rodent_service.callers import require_role, require_role_over
+from rodent_service.database import Row, Transaction
+from rodent_service.forms import (
     AUTHOR,
     Authored,
     Body,
@@ -25,7 +27,6 @@ from rodent_gateway.forms import (
     VersionNumber,
     wrong_name,
 )
-from rodent_service.database import Row, Transaction
 from rodent_service.problems import Problem
 
 router = APIRouter(tags=["experiments"])

@@ -3,10 +3,11 @@
 from uuid import UUID
 
 from rodent.schemas.messages import Accepted
-from rodent_gateway.context import Caller, require_role
-from rodent_gateway.forms import AUTHOR
-from rodent_gateway.quotas import check_quotas
+from rodent_gateway.context import Caller
+from rodent_service.callers import require_role
 from rodent_service.database import Row, Transaction, as_json
+from rodent_service.forms import AUTHOR
+from rodent_service.quotas import check_quotas
 
 
 async def find_version(db: Transaction, experiment: UUID, number: int | None = None) -> Row:

@@ -9,12 +9,13 @@ from pydantic import Field
 from rodent.schemas.scopes import SCOPES, Scope
 from rodent_gateway.accounts import throttles
 from rodent_gateway.accounts.mail import send_mail
-from rodent_gateway.context import SignedIn, require_role
-from rodent_gateway.forms import Body, Page, Paging, View
-from rodent_gateway.quotas import check_quotas
+from rodent_gateway.context import SignedIn
+from rodent_service.callers import require_role
 from rodent_service.database import Transaction
+from rodent_service.forms import Body, Page, Paging, View
 from rodent_service.identity import Email
 from rodent_service.problems import Problem
+from rodent_service.quotas import check_quotas
 
 router = APIRouter(prefix="/projects/{project_id}/members", tags=["projects"])
 Role = Literal["observer", "researcher", "lead"]
@@ -23,6 +24,7 @@ Scopes = Annotated[list[Scope], Field(max_length=2 * len(SCOPES))]
 HELD_SCOPES = f"case role when 'lead' then '{{{','.join(SCOPES)}}}' else scopes end"
 _MEMBERS = f"""select id, created_at, email, role, {HELD_SCOPES} as scopes,
     case when joined_at is null then 'invited' else 'active' end as status,
+    (select id as user_id from accounts.users u where u.email = t.email and joined_at is not null),
     (select name from accounts.users u where u.email = t.email and joined_at is not null)
     from members t where project_id = %s"""
 
@@ -44,6 +46,8 @@ class MemberChange(Body):
 class Member(View):
     email: str
     name: str | None
+    user_id: UUID | None
+    """As the events of live runs name their authors."""
     role: Role
     scopes: list[Scope]
     status: Literal["invited", "active"]

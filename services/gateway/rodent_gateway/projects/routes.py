@@ -7,11 +7,12 @@ from fastapi import APIRouter, Query
 from pydantic import BaseModel
 
 from rodent.schemas.scopes import Scope
-from rodent_gateway import quotas
-from rodent_gateway.context import SignedIn, require_role
+from rodent_gateway.context import SignedIn
 from rodent_gateway.experiments.store import add_experiment
-from rodent_gateway.forms import AUTHOR, Authored, Body, Name, Page, Paging, View, wrong_name
 from rodent_gateway.projects.members import HELD_SCOPES, Role
+from rodent_service import quotas
+from rodent_service.callers import require_role
+from rodent_service.forms import AUTHOR, Authored, Body, Name, Page, Paging, View, wrong_name
 from rodent_service.problems import Problem
 
 router = APIRouter(prefix="/projects", tags=["projects"])

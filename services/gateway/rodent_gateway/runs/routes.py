@@ -9,10 +9,23 @@ from fastapi import APIRouter, BackgroundTasks, Path, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from rodent.analysis.recording import provenance_of
+from rodent.analysis.run import run_from_parquet
 from rodent.schemas.messages import AcceptedPlan, JsonObject, Plan
-from rodent_gateway.context import SignedIn, require_role, require_role_over
+from rodent_gateway.context import SignedIn
 from rodent_gateway.experiments.store import find_version
-from rodent_gateway.forms import (
+from rodent_gateway.runs.uploads import hold_uploaded_model, read_upload
+from rodent_gateway.submissions import (
+    IdempotencyKey,
+    Once,
+    Seed,
+    Submission,
+    models_of,
+    plan_work,
+    version_to_run,
+)
+from rodent_service.callers import require_role, require_role_over
+from rodent_service.database import Row, Transaction, as_json
+from rodent_service.forms import (
     A_TABLE,
     AUTHOR,
     MEDIA_TYPES,
@@ -27,20 +40,9 @@ from rodent_gateway.forms import (
     download,
     require_done,
 )
-from rodent_gateway.quotas import check_quotas
-from rodent_gateway.runs.uploads import read_recording, read_upload
-from rodent_gateway.submissions import (
-    RECORDING_BYTES,
-    IdempotencyKey,
-    Once,
-    Seed,
-    Submission,
-    check_recording_size,
-    plan_work,
-    version_to_run,
-)
-from rodent_service.database import Row, Transaction, as_json
+from rodent_service.models import hold_models
 from rodent_service.queue import wake_a_worker
+from rodent_service.quotas import RECORDING_BYTES, check_quotas, check_recording_size
 
 router = APIRouter(tags=["runs"])
 _A_PARQUET_FILE = {
@@ -62,7 +64,7 @@ class NewRun(Submission):
 class RunSummary(Authored):
     experiment_id: UUID
     version: int
-    origin: Literal["queued", "batch", "uploaded"]
+    origin: Literal["queued", "batch", "uploaded", "live"]
     """An uploaded run was made elsewhere; the deployment has not run it."""
     batch_id: UUID | None
     variant: str | None
@@ -130,6 +132,7 @@ async def submit_run(
                 "insert into jobs (project_id, run_id, seeds) values (%s, %s, %s)",
                 [project, run, [seed]],
             )
+            await hold_models(db, project, models_of(version, plan), run_id=run)
             await once.note(run)
         after.add_task(wake_a_worker, caller.gateway.broker)
         return await _show(db, run)
@@ -177,6 +180,7 @@ async def upload_run(
                 **facts,
             )
             await db.execute("insert into recordings values (%s, %s, %b)", [project, run, content])
+            await hold_uploaded_model(db, project, told["controller"], run)
             await once.note(run)
         return await _show(db, run)
 
@@ -263,4 +267,6 @@ async def get_recording(
         content = (await db.one(query, [run["project_id"], run_id], binary=True))["parquet"]
     if form == "parquet":
         return attachment(f"run-{run_id}", form, content)
-    return await download(f"run-{run_id}", form, lambda path: read_recording(content).export(path))
+    return await download(
+        f"run-{run_id}", form, lambda path: run_from_parquet(content).export(path)
+    )

@@ -2,19 +2,19 @@
 
 import json
 import re
-import tempfile
-from pathlib import Path
+from uuid import UUID
 
 import pyarrow as pa
 from pyarrow import parquet
 
-from rodent.analysis.run import Run, load_run
+from rodent.analysis.run import Run, run_from_parquet
 from rodent.errors import RodentError, shorten
 from rodent.schemas.differences import differences
 from rodent.schemas.document import document_sha256
 from rodent.schemas.messages import JsonObject, check_plain
-from rodent_gateway.submissions import RECORDING_BYTES, too_much
+from rodent_service.database import Transaction, as_json
 from rodent_service.problems import Problem
+from rodent_service.quotas import RECORDING_BYTES, too_much
 
 _FREE = ("simulation.seed", "simulation.steps")
 _MOVED = ("rat.start", "rat.heading")
@@ -23,20 +23,11 @@ _NUMBERS = ("INT64", "DOUBLE", "BOOLEAN")
 _NAME = re.compile(r"[\w.-]{1,200}", re.ASCII)
 
 
-def read_recording(content: bytes) -> Run:
-    with tempfile.TemporaryDirectory() as folder:
-        (path := Path(folder) / "run.parquet").write_bytes(content)
-        try:
-            return load_run(path)
-        except RodentError as error:
-            raise RodentError(str(error).replace(f"'{path}'", "the upload")) from None
-
-
 def read_upload(content: bytes, document: JsonObject) -> tuple[Run, str]:
     """Return the run, and "experiment" if it began at the document's start, or else "elsewhere"."""
     try:
         _check_layout(content)
-        run = read_recording(content)
+        run = run_from_parquet(content)
         _check_header(run)
     except (pa.ArrowException, OSError, TypeError, ValueError) as error:
         cause = str(error).partition("\n")[0][:200].rstrip(".")
@@ -89,3 +80,16 @@ def _check_header(run: Run) -> None:
     if told["document_sha256"] != document_sha256(told["document"]):
         raise ValueError("its checksum is not that of its document")
     run.digest()  # which refuses a run without rows
+
+
+async def hold_uploaded_model(
+    db: Transaction, project: UUID, controller: JsonObject, run: UUID
+) -> None:
+    """Keep the registered version that an uploaded run names, if the project has it."""
+    await db.execute(
+        """insert into model_uses (project_id, version_id, run_id)
+        select project_id, id, %s from model_versions
+        where project_id = %s and sha256 = %s::json ->> 'sha256'
+            and number::text = %s::json ->> 'version'""",
+        [run, project, as_json(controller), as_json(controller)],
+    )

@@ -2,10 +2,12 @@
 
 from uuid import UUID
 
+from rodent.schemas.messages import JsonObject
 from rodent_service.database import Transaction
 from rodent_service.problems import Problem
-from rodent_service.settings import GatewaySettings
+from rodent_service.settings import ProjectSettings
 
+RECORDING_BYTES = 200_000_000
 _USAGE = {
     "members": "select count(*) from members where project_id = %(project)s",
     "experiments": "select count(*) from experiments where project_id = %(project)s",
@@ -13,10 +15,12 @@ _USAGE = {
         where project_id = %(project)s and state in ('queued', 'running')""",
     "active_runs": """select count(*) from runs
         where project_id = %(project)s and state in ('queued', 'running')""",
+    "active_live_runs": "select count(*) from live_runs where project_id = %(project)s",
+    "model_versions": "select count(*) from model_versions where project_id = %(project)s",
     "storage_bytes": "select "
     + " + ".join(
         f"(select coalesce(sum(bytes), 0)::bigint from {table} where project_id = %(project)s)"
-        for table in ("versions", "variants", "batches", "runs")
+        for table in ("versions", "variants", "batches", "runs", "model_versions")
     ),
 }
 
@@ -27,7 +31,7 @@ async def take_turn(db: Transaction, owner: UUID) -> None:
 
 
 async def usage(
-    db: Transaction, settings: GatewaySettings, project: UUID
+    db: Transaction, settings: ProjectSettings, project: UUID
 ) -> dict[str, dict[str, int]]:
     return {
         name: {
@@ -39,7 +43,7 @@ async def usage(
 
 
 async def check_quotas(
-    db: Transaction, settings: GatewaySettings, project: UUID, *names: str
+    db: Transaction, settings: ProjectSettings, project: UUID, *names: str
 ) -> None:
     """Refuse to add to a project that has used up one of these."""
     await take_turn(db, project)
@@ -52,3 +56,15 @@ async def check_quotas(
             detail = f"{reached} Wait for one to end, or cancel one."
             raise Problem(429, "too-many-jobs", detail, {"Retry-After": "5"})
         raise Problem(403, "quota-exceeded", f"{reached} A lead can delete some.")
+
+
+def too_much(detail: str) -> Problem:
+    return Problem(422, "over-limit", detail)
+
+
+def check_recording_size(document: JsonObject, steps: int) -> None:
+    most = RECORDING_BYTES // (88 + 64 * len(document["stimuli"]))
+    if steps > most:
+        raise too_much(
+            f"A stored recording of this experiment has at most {most:,} steps. Run it locally."
+        )
