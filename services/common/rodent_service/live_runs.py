@@ -10,7 +10,8 @@ KEPT_HOURS = 24
 
 
 async def forget_abandoned(db: Transaction, project: UUID) -> None:
-    query = "delete from live_runs where project_id = %s and updated_at < now() - make_interval(hours => %s)"
+    query = """delete from live_runs
+        where project_id = %s and updated_at < now() - make_interval(hours => %s)"""
     await db.execute(query, [project, KEPT_HOURS])
 
 

@@ -16,6 +16,7 @@ from rodent_service.live_runs import LiveRunSummary
 from rodent_service.problems import Problem, unavailable
 
 router = APIRouter(tags=["live runs"])
+_ON_PURPOSE = (1000, live.TAKEN_OVER, live.ACCESS_ENDED, live.TRY_AGAIN)
 
 
 @router.post("/fields", response_model=live.FieldMap)
@@ -52,7 +53,7 @@ async def live_run(viewer: WebSocket) -> None:
 
 
 async def _caller(viewer: WebSocket) -> Caller:
-    """No browser's rule keeps other sites' pages from opening a WebSocket, so the origin is checked."""
+    """Browsers let any site's page open a WebSocket, so the origin is checked."""
     scheme, _, bearer = viewer.headers.get("authorization", "").partition(" ")
     by_token = scheme.lower() == "bearer"
     if not (token := bearer if by_token else viewer.cookies.get(COOKIE)):
@@ -65,20 +66,17 @@ async def _caller(viewer: WebSocket) -> Caller:
 
 async def _connect(caller: Caller) -> ClientConnection:
     relay = caller.gateway.live
-    options = {
-        "max_queue": 2,
-        "max_size": None,
-        "compression": None,
-        "proxy": None,
-        "ping_interval": None,
-    }
     try:
         return await connect(
             f"ws{relay.url.removeprefix('http')}/live",
             additional_headers=relay.headers(caller),
             close_timeout=1,
-            **options,
-        )  # type: ignore[arg-type]
+            max_queue=2,  # so that a slow viewer holds the service back
+            max_size=None,
+            compression=None,
+            proxy=None,
+            ping_interval=None,
+        )
     except (OSError, WebSocketException):
         raise unavailable(relay.name) from None
 
@@ -95,17 +93,7 @@ async def _pass_notices(viewer: WebSocket, service: ClientConnection) -> None:
             while True:
                 await viewer.send_text(await service.recv(decode=True))
         except ConnectionClosed as closed:
-            said = closed.rcvd
-            on_purpose = said and said.code in (
-                1000,
-                live.TAKEN_OVER,
-                live.ACCESS_ENDED,
-                live.TRY_AGAIN,
-            )
-            await viewer.close(
-                *(
-                    (said.code, said.reason)
-                    if said and on_purpose
-                    else (live.TRY_AGAIN, "Live runs are restarting.")
-                )
-            )
+            if closed.rcvd and closed.rcvd.code in _ON_PURPOSE:
+                await viewer.close(closed.rcvd.code, closed.rcvd.reason)
+            else:
+                await viewer.close(live.TRY_AGAIN, "Live runs are restarting.")

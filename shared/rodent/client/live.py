@@ -3,7 +3,9 @@
 import json
 import time
 import uuid
+import warnings
 from collections.abc import Iterator
+from contextlib import ExitStack
 from typing import Any, Self
 
 from pydantic import TypeAdapter
@@ -13,7 +15,7 @@ from websockets.sync.client import ClientConnection, connect
 from rodent.client.connection import PATIENCE_SECONDS, Connection, Json, ServiceError
 from rodent.client.jobs import HostedRun, RunJob
 from rodent.client.models import reference_to
-from rodent.errors import InvalidExperiment, RodentError
+from rodent.errors import InvalidExperiment, RodentError, RodentWarning
 from rodent.schemas import live
 from rodent.schemas.base import checked
 from rodent.schemas.changes import Change
@@ -22,18 +24,24 @@ from rodent.schemas.records import Event
 
 _NOTICES: TypeAdapter[Any] = TypeAdapter(live.Notice)
 _ANSWER_SECONDS = 300
+_STATUSES = {"not-found": 404} | dict.fromkeys(
+    ("role-too-low", "scope-missing", "token-limited", "quota-exceeded"), 403
+)
 
 
 class LiveRun:
     """`state` is its latest frame. It attaches again by itself if the connection drops.
 
-    Leaving a `with` block, or `close`, leaves it on the deployment to be taken up; `end` forgets it.
+    `close`, or leaving a `with` block, leaves it on the deployment; `end` forgets it.
     """
 
     def __init__(self, connection: Connection, project_id: str, opening: Json) -> None:
         self._connection, self._project_id = connection, project_id
         self._socket: ClientConnection | None = None
+        self._closer = ExitStack()
         self.id: str | None = None
+        self.failure: str | None = None
+        """Why the run paused by itself, until it is set going again."""
         self.events: list[Event] = []
         self.field: live.FieldMap | None = None
         self._overlay: str | None = None
@@ -57,22 +65,28 @@ class LiveRun:
         return self._command(type="pause")
 
     def resume(self) -> live.Frame:
+        self.failure = None
         return self._command(type="resume")
 
     def step(self, count: int = 1) -> live.Frame:
         """Pause, and take some steps."""
-        return self._command(type="step", count=count)
+        self.failure = None
+        self._command(type="step", count=count)
+        self._raise_failure()
+        return self.state
 
     def reset(self) -> live.Frame:
         """Go back to the start, with no interventions."""
-        return self._command(type="reset")
+        self._command(type="reset")
+        self.failure = None
+        return self.state
 
     def set_speed(self, speed: float) -> live.Frame:
         """Simulated seconds a second. It never changes a result."""
         return self._command(type="speed", speed=speed)
 
     def change(self, *, model: object = None, **change: Any) -> live.Frame:
-        """Change `doors`, `stimuli` or the `controller`, or hand the rat to a registered `model`."""
+        """Change `doors`, `stimuli` or the `controller`, or hand over to a registered `model`."""
         if model is not None:
             change["controller"] = change.get("controller", {}) | {
                 "model": reference_to(model, self._project_id)
@@ -84,9 +98,10 @@ class LiveRun:
 
     def show_field(self, stimulus: str | None) -> live.FieldMap | None:
         """Keep `field` up to date with a type of stimulus or one source; None stops it."""
-        self.field = None
         self._command(type="overlay", stimulus=stimulus)
         self._overlay = stimulus
+        if stimulus is None:
+            self.field = None
         return self.field
 
     def frames(self) -> Iterator[live.Frame]:
@@ -98,6 +113,7 @@ class LiveRun:
             except (ConnectionClosed, OSError) as error:
                 self._lost(error)
                 yield self._command(type="overlay", stimulus=self._overlay)
+        self._raise_failure()
 
     def save(self) -> HostedRun:
         """Store the run so far in the project, and return it. The live run can go on."""
@@ -105,13 +121,21 @@ class LiveRun:
         return RunJob(self._connection, self._connection.call("GET", f"/runs/{saved}")).wait()
 
     def end(self) -> None:
-        self._command(type="end")
-        self.close()
+        try:
+            self._command(type="end")
+        except ServiceError as error:
+            if error.code != "not-found":  # it has ended already, perhaps with the reply lost
+                raise
+        finally:
+            self.close()
 
     def close(self) -> None:
-        if self._socket:
-            self._socket.close()
-            self._socket = None
+        self._closer.close()
+        self._socket = None
+
+    def _raise_failure(self) -> None:
+        if self.failure:
+            raise ServiceError(self.failure, 422, live.RUN_FAILED)
 
     def _command(self, **command: Any) -> live.Frame:
         """Its id stays the same when it is sent again, so it is carried out once."""
@@ -133,22 +157,33 @@ class LiveRun:
         address = f"ws{self._connection.url.removeprefix('http')}/api/v1/live"
         headers = {"Authorization": self._connection.http.headers["Authorization"]}
         # No pings: a program that is busy elsewhere must not lose its run for not reading.
-        self._socket = connect(
-            address, additional_headers=headers, max_size=None, ping_interval=None, close_timeout=1
+        self._socket = self._closer.enter_context(
+            connect(
+                address,
+                additional_headers=headers,
+                max_size=None,
+                ping_interval=None,
+                close_timeout=1,
+            )
         )
         if self.id:
-            self._exchange(
-                {
-                    "type": "attach",
-                    "id": uuid.uuid4().hex,
-                    "live_id": self.id,
-                    "seen_step": self.state.step,
-                }
-            )
+            attach = {"type": "attach", "live_id": self.id, "seen_step": self.state.step}
+            try:
+                self._exchange(attach | {"id": uuid.uuid4().hex})
+            except RodentError:
+                self.close()
+                raise
+            if self._overlay:
+                self._exchange(
+                    {"type": "overlay", "stimulus": self._overlay, "id": uuid.uuid4().hex}
+                )
 
     def _exchange(self, command: Json) -> live.Frame:
         assert self._socket is not None
-        self._socket.send(json.dumps(command | {"schema_version": MESSAGE_VERSION}, default=_plain))
+        text = json.dumps(command | {"schema_version": MESSAGE_VERSION}, default=_plain)
+        if len(text) > live.MESSAGE_BYTES:
+            raise RodentError(f"A command has at most {live.MESSAGE_BYTES:,} bytes. Split it up.")
+        self._socket.send(text)
         while getattr(self._receive(), "reply_to", None) != command["id"]:
             pass
         return self.state
@@ -157,15 +192,20 @@ class LiveRun:
         if self._socket is None:
             raise ConnectionError("it is closed")
         notice = _NOTICES.validate_json(self._socket.recv(_ANSWER_SECONDS))
-        if isinstance(notice, live.Refusal):
-            if notice.diagnostics:
-                raise InvalidExperiment(notice.diagnostics)
-            raise ServiceError(notice.detail, 422, notice.code)
         if isinstance(notice, live.FieldMap):
             self.field = notice
-        else:
+        elif isinstance(notice, live.Frame):
+            earlier = self.state.warning if self.id else None
             self.state, self.id = notice, str(notice.live_id)
-            self.events = (self.events if not notice.from_start else []) + notice.events
+            self.events = ([] if notice.from_start else self.events) + notice.events
+            if notice.warning and notice.warning != earlier:
+                warnings.warn(notice.warning, RodentWarning, stacklevel=5)
+        elif notice.code == live.RUN_FAILED:  # no fault of the command that is under way
+            self.failure = notice.detail
+        elif notice.diagnostics:
+            raise InvalidExperiment(notice.diagnostics)
+        else:
+            raise ServiceError(notice.detail, _STATUSES.get(notice.code, 422), notice.code)
         return notice
 
     def _lost(self, error: Exception) -> None:

@@ -12,14 +12,14 @@ from rodent.schemas.stimuli import STIMULUS_TYPES
 
 
 def exposure_map(simulation: Simulation, stimulus: str, cells: int) -> Array:
-    """Return the (z, x) exposures to a type of stimulus, summed, or to one source, as they are now."""
+    """Return the present (z, x) exposures to a type of stimulus, summed, or to one source."""
     arena, sources = simulation.document.arena, simulation.document.stimuli
     is_type = stimulus in STIMULUS_TYPES
     chosen = [stimulus == (source.type if is_type else source.id) for source in sources]
     if not is_type and not any(chosen):
         raise UnknownName("stimulus", stimulus, [*STIMULUS_TYPES, *(s.id for s in sources)])
     sides = arena.width, arena.depth
-    grid = grid_over(simulation.world.plan, *(math.ceil(cells * s / max(sides)) for s in sides))
+    grid = grid_over(simulation.world.plan, *(math.ceil(cells * (s / max(sides))) for s in sides))
     exposures = simulation.exposures_at(np.column_stack(cell_centres(grid)))
     return np.asarray(
         exposures[np.array(chosen, bool)].sum(axis=0).clip(max=1).reshape(grid.rows, -1)

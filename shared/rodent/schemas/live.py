@@ -16,11 +16,12 @@ MESSAGE_BYTES = 65_536
 MOST_STEPS_A_COMMAND = 100_000
 TAKEN_OVER, ACCESS_ENDED, TRY_AGAIN = 4409, 4403, 1013
 """Codes with which the server closes. Only after the last is it worth attaching again."""
+RUN_FAILED = "run-failed"
 
 
 class _Command(Message):
-    id: Annotated[str, Field(pattern=r"^[\w.-]{1,64}$")] | None = None
-    """Comes back in the reply. A command that repeats the last one's id is not carried out again."""
+    id: Annotated[str, Field(pattern=r"^[A-Za-z0-9_.-]{1,64}$")] | None = None
+    """Comes back in the reply. A command with the last one's id is not carried out again."""
 
 
 class Start(_Command):
@@ -81,7 +82,7 @@ class Intervene(_Command):
 
 
 class SetOverlay(_Command):
-    """Have the field of a type of stimulus, or of one source, sent as it changes; null stops it."""
+    """Have the field of a type of stimulus or of one source sent as it changes; null stops it."""
 
     type: Literal["overlay"] = "overlay"
     stimulus: Reference | None
@@ -120,6 +121,8 @@ class Frame(Message):
     dominant_source: str | None
     profile: str
     model: ModelReference | None
+    warning: str | None
+    """Says so while the model is one that was trained with another `dt`."""
     trail: list[tuple[float, float]]
     """The path since the last frame, thinned if it is long; after attaching, from the start."""
     events: list[Event]
@@ -139,7 +142,7 @@ class FieldMap(Message):
 
 
 class Refusal(Message):
-    """A command that changed nothing or, with no `reply_to`, why the run has paused."""
+    """A command that changed nothing or, with the code `run-failed`, why the run has paused."""
 
     type: Literal["error"] = "error"
     reply_to: str | None = None

@@ -42,7 +42,9 @@ create table live_runs (
     document json not null,
     steps bigint not null,
     engine_version integer not null,
+    continues uuid,  -- the saved run that it was made from, which may since have gone
     first_controller json,  -- of a continued run that began under one that is not registered
+    episode_lengths json,  -- by checksum, those that the saved run gave its models
     journal json not null,  -- its interventions, each with its step and author
     step bigint not null default 0,
     running boolean not null default false,
@@ -102,11 +104,9 @@ begin
         execute format('grant select on %I to rodent_app', name);
     end loop;
     foreach name in array array['models', 'model_versions'] loop
-        execute format('create policy leads_delete on %I for delete to rodent_app
-            using (project_id in (select my_projects(''lead'')))', name);
         execute format('create policy workers_read on %I for select to rodent_worker
             using (project_id = (select leased_project()))', name);
-        execute format('grant delete on %I to rodent_app; grant select on %1$I to rodent_worker', name);
+        execute format('grant select on %I to rodent_worker', name);
     end loop;
     foreach name in array array['live_runs', 'live_actions'] loop
         execute format('create policy researchers_delete on %I for delete to rodent_app
@@ -117,12 +117,16 @@ end $$;
 create policy researchers_change on live_runs for update to rodent_app
     using (project_id in (select my_projects('researcher')));
 
--- Nothing may update a model's version.
+-- A model's row stays as long as its project, since it holds the count of its versions.
+create policy leads_delete on model_versions for delete to rodent_app
+    using (project_id in (select my_projects('lead')));
+grant delete on model_versions to rodent_app;
 grant insert (project_id, name) on models to rodent_app;
 grant insert (project_id, model_id, info, about, onnx, weights) on model_versions to rodent_app;
-grant insert (project_id, experiment_id, version, document, steps, engine_version, first_controller,
-        journal, step, holder),
-    update (first_controller, journal, step, running, speed, holder, last_command, last_saved, updated_at)
+grant insert (project_id, experiment_id, version, document, steps, engine_version, continues,
+        first_controller, episode_lengths, journal, step, holder),
+    update (first_controller, episode_lengths, journal, step, running, speed, holder, last_command,
+        last_saved, updated_at)
     on live_runs to rodent_app;
 grant insert on live_actions, model_uses to rodent_app;
 
@@ -140,17 +144,48 @@ begin
 end $$;
 create trigger numbered before insert on model_versions for each row execute function number_model_version();
 
--- The scopes of each intervention are checked as it joins the journal.
+-- No service is granted an update. This stops the owner too.
+create function refuse_model_change() returns trigger
+language plpgsql set search_path = public, pg_temp as $$
+begin
+    raise insufficient_privilege using message = 'A model''s version never changes. Upload another.';
+end $$;
+create trigger unchanging
+    before update of project_id, id, model_id, number, info, about, onnx, weights, created_at
+    on model_versions for each row execute function refuse_model_change();
+
+-- The scopes and the author of each intervention are checked as it joins the journal. Those that
+-- a continued run inherits were checked with the saved run.
 create function guard_journal() returns trigger
 language plpgsql security definer set search_path = public, pg_temp as $$
+declare
+    earlier jsonb := old.journal;
+    inherited jsonb;
+    added jsonb;
 begin
+    if tg_op = 'INSERT' then
+        select changes into inherited from runs
+        where (project_id, experiment_id, id) = (new.project_id, new.experiment_id, new.continues);
+    end if;
+    select jsonb_agg(entry) into added
+    from jsonb_array_elements(new.journal::jsonb) with ordinality as entries (entry, place)
+    where entry is distinct from earlier -> (place::integer - 1) and not exists (
+        select from jsonb_array_elements(inherited -> (entry ->> 'step')) made
+        where made = entry -> 'change');
     perform require_scopes(new.project_id, array(
-        select scopes_of_run(new.document::jsonb, jsonb_build_object('0', jsonb_agg(entry -> 'change')), 'experiment')
-        from jsonb_array_elements(new.journal::jsonb) with ordinality as added (entry, place)
-        where entry is distinct from old.journal::jsonb -> (place::integer - 1)));
+        select scopes_of_run(
+            document::jsonb, jsonb_build_object('0', jsonb_path_query_array(added, '$.change')), 'experiment')
+        from (
+            select new.document union all select v.document from versions v
+            where (v.project_id, v.experiment_id, v.number) = (new.project_id, new.experiment_id, new.version)
+        ) documents));
+    if exists (select from jsonb_array_elements(added) entry where entry ->> 'author' <> me()::text) then
+        perform refuse(403, 'forbidden', 'An intervention cannot be made in another''s name.');
+    end if;
     return new;
 end $$;
-create trigger guard before update of journal on live_runs for each row execute function guard_journal();
+create trigger guard before insert or update of journal on live_runs
+    for each row execute function guard_journal();
 
 -- A live run is saved through this function alone, with the changes that its journal let in.
 alter table runs drop constraint runs_origin_check,
@@ -199,8 +234,6 @@ create trigger "model.uploaded" after insert on model_versions for each row
     execute function record_action('model.uploaded', model_id, number, sha256);
 create trigger "model.version_deleted" after delete on model_versions for each row
     execute function record_action('model.version_deleted', model_id, number);
-create trigger "model.deleted" after delete on models for each row
-    execute function record_action('model.deleted', id, name);
 
-revoke execute on function number_model_version, guard_journal, save_live_run from public;
+revoke execute on function number_model_version, refuse_model_change, guard_journal, save_live_run from public;
 grant execute on function save_live_run to rodent_app;

@@ -19,7 +19,8 @@ from rodent_service.logs import log_as_json
 from rodent_service.problems import Problem
 from rodent_service.settings import ProjectSettings
 from rodent_service.web import BODY_BYTES, equip, run_server
-from rodent_simulation.live.session import Closing, Session
+from rodent_simulation.live.protocol import Closing
+from rodent_simulation.live.session import Session
 
 MOST_CONNECTIONS = 500
 MOST_FIELD_SUBSTEPS = 10_000_000
@@ -71,7 +72,6 @@ def create_app(settings: ProjectSettings) -> Any:
 def serve() -> None:
     settings = ProjectSettings.load()
     log_as_json("live")
-    rodent.experiment("complex_habitat").run(
-        1, model=lambda observation: 0
-    ).to_dataframe()  # compiles
+    # Compiles the engine, so that no command waits for that.
+    rodent.experiment("complex_habitat").run(1, model=lambda observation: 0).to_dataframe()
     run_server(create_app(settings), settings)

@@ -1,7 +1,7 @@
 """Where a live run comes from: an experiment, a step of a saved run, or its own stored state."""
 
 from typing import NamedTuple
-from uuid import UUID
+from uuid import uuid4
 
 import numpy as np
 from fastapi.concurrency import run_in_threadpool
@@ -10,7 +10,7 @@ from rodent import ENGINE_VERSION
 from rodent.analysis.run import Run, run_from_parquet
 from rodent.engine.kernels.world_layout import Array
 from rodent.schemas import Change, Document, live
-from rodent.schemas.base import checked
+from rodent.schemas.base import Steps, checked
 from rodent.schemas.records import Intervention
 from rodent.validation import check_data
 from rodent_service.callers import TokenHolder, require_role
@@ -27,13 +27,23 @@ class Opened(NamedTuple):
     run: LiveRun
 
 
+async def open_run(caller: TokenHolder, asked: live.Start | live.Continue | live.Attach) -> Opened:
+    match asked:
+        case live.Start():
+            return await _start(caller, asked)
+        case live.Continue():
+            return await _continue(caller, asked)
+        case live.Attach():
+            return await _attach(caller, asked)
+
+
 def journal_as_json(journal: list[Intervention]) -> str:
     return as_json([made.model_dump(mode="json", exclude_unset=True) for made in journal])
 
 
 def _same_engine(version: int) -> None:
     if version != ENGINE_VERSION:
-        detail = f"Engine version {version} made this, and version {ENGINE_VERSION} would give another path."
+        detail = f"Engine version {version} made this, and {ENGINE_VERSION} gives another path."
         raise Problem(409, "other-engine", f"{detail} Start a new run.")
 
 
@@ -46,42 +56,24 @@ async def _rebuild(
 
 
 async def _store(
-    caller: TokenHolder,
-    source: Row,
-    run: LiveRun,
-    holder: UUID,
-    actions: Array,
-    first_controller: Row | None = None,
+    caller: TokenHolder, source: Row, run: LiveRun, actions: Array, **inherited: object
 ) -> Opened:
-    project, journal, document = (
-        source["project_id"],
-        run.simulation.interventions,
-        run.simulation.document.to_dict(),
-    )
+    project = source["project_id"]
+    columns = {name: source[name] for name in ("project_id", "experiment_id", "version")} | {
+        "document": as_json(run.simulation.document.to_dict()),
+        "steps": run.steps,
+        "engine_version": ENGINE_VERSION,
+        "journal": journal_as_json(run.simulation.interventions),
+        "step": run.step,
+        "holder": uuid4(),
+        **inherited,
+    }
+    values = ", ".join(f"%({name})s" for name in columns)
     async with caller.transaction() as db:
         await forget_abandoned(db, project)
         await check_quotas(db, caller.settings, project, "active_live_runs")
-        row = await db.one(
-            """insert into live_runs (project_id, experiment_id, version, document, steps, engine_version,
-                first_controller, journal, step, holder)
-            values (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s) returning *""",
-            [
-                *(
-                    project,
-                    source["experiment_id"],
-                    source["version"],
-                    as_json(document),
-                    run.steps,
-                    ENGINE_VERSION,
-                ),
-                *(
-                    first_controller and as_json(first_controller),
-                    journal_as_json(journal),
-                    run.step,
-                    holder,
-                ),
-            ],
-        )
+        query = f"insert into live_runs ({', '.join(columns)}) values ({values}) returning *"
+        row = await db.one(query, columns)
         if not np.isnan(actions).all():
             await db.execute(
                 "insert into live_actions values (%s, %s, 0, %b)",
@@ -95,12 +87,12 @@ def models_in(row: Row) -> list[Row]:
     return list(models_named([row["document"], *(made["change"] for made in row["journal"])]))
 
 
-async def start(caller: TokenHolder, asked: live.Start, holder: UUID) -> Opened:
+async def _start(caller: TokenHolder, asked: live.Start) -> Opened:
     async with caller.transaction() as db:
         version = await db.one(
-            """select v.*, v.number as version from experiments e join versions v
-            on (v.project_id, v.experiment_id, v.number) = (e.project_id, e.id, coalesce(%s, e.version))
-            where e.id = %s""",
+            """select v.*, v.number as version from experiments e
+            join versions v on (v.project_id, v.experiment_id) = (e.project_id, e.id)
+            where v.number = coalesce(%s, e.version) and e.id = %s""",
             [asked.version, asked.experiment_id],
         )
         await require_role(db, version["project_id"], "researcher")
@@ -108,12 +100,11 @@ async def start(caller: TokenHolder, asked: live.Start, holder: UUID) -> Opened:
     if asked.seed is not None:
         document["simulation"]["seed"] = asked.seed
     check_recording_size(document, steps := asked.steps or document["simulation"]["steps"])
-    return await _store(
-        caller, version, await _rebuild(document, steps, [], none := np.empty((0, 2))), holder, none
-    )
+    none = np.empty((0, 2))
+    return await _store(caller, version, await _rebuild(document, steps, [], none), none)
 
 
-async def attach(caller: TokenHolder, asked: live.Attach, holder: UUID) -> Opened:
+async def _attach(caller: TokenHolder, asked: live.Attach) -> Opened:
     async with caller.transaction() as db:
         found = await db.one(
             "select project_id, engine_version from live_runs where id = %s", [asked.live_id]
@@ -122,7 +113,7 @@ async def attach(caller: TokenHolder, asked: live.Attach, holder: UUID) -> Opene
         _same_engine(found["engine_version"])
         row = await db.one(
             "update live_runs set holder = %s, updated_at = now() where id = %s returning *",
-            [holder, asked.live_id],
+            [uuid4(), asked.live_id],
         )
         query = "select * from live_actions where (project_id, live_id) = (%s, %s)"
         parts = await db.all(query, [row["project_id"], row["id"]], binary=True)
@@ -134,7 +125,7 @@ async def attach(caller: TokenHolder, asked: live.Attach, holder: UUID) -> Opene
     return Opened(row, await _rebuild(row["document"], row["steps"], journal, actions))
 
 
-async def continue_saved(caller: TokenHolder, asked: live.Continue, holder: UUID) -> Opened:
+async def _continue(caller: TokenHolder, asked: live.Continue) -> Opened:
     async with caller.transaction() as db:
         source = await db.one("select * from runs where id = %s", [asked.run_id])
         await require_role(db, source["project_id"], "researcher")
@@ -146,19 +137,18 @@ async def continue_saved(caller: TokenHolder, asked: live.Continue, holder: UUID
             )
         _same_engine(source["engine_version"])
         query = "select parquet from recordings where (project_id, run_id) = (%s, %s)"
-        content = (await db.one(query, [source["project_id"], source["id"]], binary=True))[
-            "parquet"
-        ]
-    saved = await run_in_threadpool(run_from_parquet, content)
-    told, journal = saved.provenance, _journal_of(saved, asked.step)
+        recording = await db.one(query, [source["project_id"], source["id"]], binary=True)
+    saved = await run_in_threadpool(run_from_parquet, recording["parquet"])
+    told, journal = saved.provenance, _journal_of(source, saved, asked.step)
     document = told["document"] | {
         "simulation": told["document"]["simulation"] | {"seed": told["seed"]}
     }
     planned = max(told["steps"], document["simulation"]["steps"])
-    check_recording_size(
-        document,
-        steps := max(asked.steps or planned + planned * (asked.step == planned), asked.step),
-    )
+    steps = asked.steps or (planned if asked.step < planned else 2 * planned)
+    if steps < asked.step:
+        detail = f"steps is the run's whole length, so it must be at least {asked.step:,}."
+        raise Problem(422, "invalid-request", detail)
+    check_recording_size(document, steps)
 
     foreign = await _take_over_controller(caller, source, saved, journal)
     table = saved.to_dataframe()
@@ -171,21 +161,39 @@ async def continue_saved(caller: TokenHolder, asked: live.Continue, holder: UUID
         )
     run = await _rebuild(document, steps, journal, actions)
     (last,) = run.simulation.room(asked.step, asked.step + 1).rat
-    if [last["x"], last["z"]] != table.loc[asked.step, ["x", "z"]].tolist():
+    if [last["x"], last["z"]] != [table[axis].iloc[asked.step] for axis in "xz"]:
         raise Problem(
             409,
             "not-reproducible",
             "This run's rows do not follow from its provenance, so it cannot go on.",
         )
-    return await _store(caller, source, run, holder, actions, foreign)
+    return await _store(
+        caller,
+        source,
+        run,
+        actions,
+        continues=source["id"],
+        first_controller=as_json(foreign) if foreign and asked.step else None,
+        episode_lengths=as_json(_episode_lengths(told["controller"])),
+    )
+
+
+def _episode_lengths(controller: Row) -> dict[str, int]:
+    """A model goes on with the length that it had, which may have been the saved run's own."""
+    used = [controller, *checked(list[Row], controller.get("models", []), "models")]
+    return {
+        str(model.get("sha256")): checked(Steps, model["episode_length"], "episode_length")
+        for model in used
+        if model.get("episode_length")
+    }
 
 
 def _sets_model(made: Intervention) -> bool:
     return bool(made.change.controller and "model" in made.change.controller.model_fields_set)
 
 
-def _journal_of(saved: Run, before: int) -> list[Intervention]:
-    """Return the interventions that row `before` shows, each with the author that its events name."""
+def _journal_of(source: Row, saved: Run, before: int) -> list[Intervention]:
+    """Return the interventions before a step. Only a live run's word on authors is taken."""
     authors = iter(
         [event.get("author") for event in saved.events if event.get("origin") == "intervention"]
     )
@@ -199,6 +207,8 @@ def _journal_of(saved: Run, before: int) -> list[Intervention]:
             )
             parts = len(made.change.doors) + len(made.change.stimuli) + bool(made.change.controller)
             made.author = [None, *(next(authors, None) for _ in range(parts))][-1]
+            if source["origin"] != "live":
+                made.author = source["created_by"] and str(source["created_by"])
             journal.append(made)
     return sorted(
         (made for made in journal if made.step < max(before, 1)), key=lambda made: made.step
@@ -208,7 +218,7 @@ def _journal_of(saved: Run, before: int) -> list[Intervention]:
 async def _take_over_controller(
     caller: TokenHolder, source: Row, saved: Run, journal: list[Intervention]
 ) -> Row | None:
-    """Hand the start to the registered model that the run began with; return any other controller."""
+    """Hand the start to the registered model that began the run; return any other controller."""
     controller = {
         name: value for name, value in saved.provenance["controller"].items() if name != "models"
     }
@@ -227,9 +237,8 @@ async def _take_over_controller(
             )
         if found and found["sha256"] == controller.get("sha256"):
             named = Document.model_validate(saved.provenance["document"]).controller.model
-            if named != wanted.controller.model and not any(
-                made.step == 0 and _sets_model(made) for made in journal
-            ):
+            chosen = any(made.step == 0 and _sets_model(made) for made in journal)
+            if wanted.controller and named != wanted.controller.model and not chosen:
                 journal.insert(0, Intervention(step=0, change=wanted))
             return None
     return controller

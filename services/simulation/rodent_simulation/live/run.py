@@ -1,26 +1,26 @@
 """A live run's simulation, driven by the baseline and by models in turn."""
 
+import time
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from rodent.analysis.events import list_events
 from rodent.analysis.recording import run_of
 from rodent.analysis.run import Run
 from rodent.engine import Simulation
 from rodent.engine.driving import Pilot
-from rodent.engine.kernels.state_layout import OPEN
+from rodent.engine.interventions import read_change
 from rodent.engine.kernels.world_layout import Array
-from rodent.engine.tables.floor import region_ids
-from rodent.engine.tables.obstacles import door_gates
-from rodent.schemas import Change, Document
+from rodent.errors import RodentError
+from rodent.schemas import Change, Document, limits
 from rodent.schemas.models import ModelReference
 from rodent.schemas.records import Intervention
 from rodent.training.isolated import IsolatedPolicy
 from rodent_service.database import Row
+from rodent_simulation.live.view import View
 
-MOST_TRAIL_POINTS = 2000
+_SPELL_SECONDS, _QUICK_SECONDS = 0.03, 0.001
 
 
 class LiveRun:
@@ -36,7 +36,8 @@ class LiveRun:
             self._replay(actions[self.step : made.step])
             self.change(made.change, made.author)
         self._replay(actions[self.step :])
-        self._shown_step, self._shown_events = -1, 0
+        self._view = View(self.simulation)
+        self._step_seconds = _SPELL_SECONDS  # as last measured
 
     @property
     def step(self) -> int:
@@ -46,18 +47,46 @@ class LiveRun:
     def model(self) -> ModelReference | None:
         return self.simulation.controller.model
 
+    def is_quick(self, steps: int) -> bool:
+        """Whether these steps cost less than handing them to a thread."""
+        return self.model is None and steps * self._step_seconds < _QUICK_SECONDS
+
     def advance(self, steps: int) -> None:
-        steps = min(steps, self.steps - self.step)
+        """Take some of these steps, few enough that a slow model keeps no command waiting."""
+        steps = min(steps, self.steps - self.step, int(_SPELL_SECONDS / self._step_seconds) + 1)
+        began = time.perf_counter()
         if self.model is None:
             self.simulation.advance(steps)
         else:
             policy = self.policies[self.model.name, self.model.version]
             self._pilot.steer(policy, policy.episode_length or self.steps, steps)
+        self._step_seconds = (time.perf_counter() - began) / max(steps, 1)
+
+    def allowed(self, asked: Change) -> Change:
+        """Return a change as it will be recorded, or refuse it."""
+        simulation, plan = self.simulation, self.simulation.world.plan
+        change = read_change(simulation.document, plan, asked)
+        if not (change.doors or change.stimuli or change.controller):
+            raise RodentError("This changes nothing. Give doors, stimuli or a controller.")
+        if len(simulation.interventions) >= limits.EVENTS:
+            raise RodentError(
+                f"A run takes at most {limits.EVENTS:,} interventions. Save it, and reset."
+            )
+        for source, to in change.stimuli.items():
+            if to.position and plan.distance_off_floor(to.position):
+                raise RodentError(f"That would put source '{source}' off the floor. Keep it in.")
+        if change.controller and self.model:
+            given = change.controller.model_fields_set
+            if "profile" in given and "model" not in given:
+                change.controller.model = None
+        return change
 
     def change(self, change: Change, author: str | None) -> None:
         if self.model:
             self._pilot.observe()
         self.simulation.intervene(change, author)
+        if change.controller:
+            self._step_seconds = _SPELL_SECONDS
         for (name, number), policy in self.policies.items():
             if self.model != ModelReference(name=name, version=number):
                 policy.close()
@@ -71,7 +100,7 @@ class LiveRun:
         return np.column_stack([rows["turn"], rows["speed"]])
 
     def to_run(self, first_controller: Row | None) -> Run:
-        """The provenance names what took the first step, and lists every model that was chosen."""
+        """The provenance names what took the first step, and every model that was chosen."""
         model = self.simulation.document.controller.model
         for made in self.simulation.interventions:
             if (
@@ -85,9 +114,8 @@ class LiveRun:
             | {"episode_length": policy.episode_length or self.steps, "dt": policy.dt}
             for key, policy in self.policies.items()
         }
-        run = run_of(
-            self.simulation, first_controller or (model and used[model.name, model.version])
-        )
+        first = first_controller or (used[model.name, model.version] if model else None)
+        run = run_of(self.simulation, first)
         if used:
             run.provenance["controller"] = run.provenance["controller"] | {
                 "models": list(used.values())
@@ -95,47 +123,14 @@ class LiveRun:
         return run
 
     def picture(self) -> dict[str, Any]:
-        """Return the fields of a frame that tell of the world, and of what is new since the last."""
-        simulation, rats, senses = (
-            self.simulation,
-            self.simulation.state.rats[0],
-            self.simulation.state.senses,
-        )
-        plan, sources = simulation.world.plan, simulation.sources
-        fresh = simulation.room(self._shown_step + 1, self.step + 1).rat
-        fresh = fresh[::-1][:: len(fresh) // MOST_TRAIL_POINTS + 1][::-1]
-        events, dominant = list_events(simulation), int(rats["dominant"][0])
-        picture = {
-            "step": self.step,
-            "steps": self.steps,
-            "time": round(self.step * simulation.document.simulation.dt, 9),
-            **{name: rats[name][0] for name in ("x", "z", "elevation")},
-            "heading": simulation.room(self.step, self.step + 1).rat["heading"][0],
-            "region": region_ids(plan)[rats["region"][0]],
-            "doors": {
-                d: simulation.state.shut[0, gate] == OPEN
-                for d, gate in door_gates(plan).items()
-                if d in plan.working_doors
-            },
-            "sources": {
-                source.id: {"active": active > 0, "position": source.position, "exposure": exposure}
-                for source, active, exposure in zip(
-                    sources,
-                    senses["active"][:, 0].tolist(),
-                    senses["exposure"][:, 0].tolist(),
-                    strict=True,
-                )
-            },
-            "dominant_source": sources[dominant].id if dominant >= 0 else None,
-            "profile": simulation.controller.profile,
-            "model": self.model,
-            "trail": fresh[["x", "z"]].tolist(),
-            "events": events[self._shown_events :],
-            "from_start": self._shown_step < 0,
-        }
-        picture["doors"] = {door: bool(is_open) for door, is_open in picture["doors"].items()}
-        self._shown_step, self._shown_events = self.step, len(events)
-        return picture
+        return self._view.picture() | {"steps": self.steps, "warning": self._warning()}
+
+    def _warning(self) -> str | None:
+        policy = self.model and self.policies[self.model.name, self.model.version]
+        dt = self.simulation.document.simulation.dt
+        if policy and policy.dt not in (None, dt):
+            return f"The model was trained with dt {policy.dt:g} s, and this run has {dt:g} s."
+        return None
 
     def _replay(self, actions: Array) -> None:
         by_baseline = np.isnan(actions[:, 0])

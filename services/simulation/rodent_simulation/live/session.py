@@ -1,332 +1,187 @@
-"""One connection to a live run: its commands, its clock and its checkpoints.
+"""One connection: it answers commands, and keeps its live run going between them.
 
 It does one thing at a time, and waits for each message to be sent. A slow viewer therefore slows
 their own run, and nothing piles up.
 """
 
 import asyncio
-import json
 import time
-import uuid
+from collections.abc import Awaitable
 from contextlib import suppress
-from typing import Any
 
-import numpy as np
 from fastapi import WebSocket
 from fastapi.concurrency import run_in_threadpool
-from pydantic import BaseModel, TypeAdapter, ValidationError
+from pydantic import BaseModel, ValidationError
 
-from rodent.analysis.run import run_as_parquet
-from rodent.engine.interventions import read_change
 from rodent.engine.maps import exposure_map
-from rodent.errors import InvalidExperiment, RodentError
-from rodent.schemas import Change, limits, live
-from rodent.schemas.records import Intervention
-from rodent.training.isolated import IsolatedPolicy
-from rodent_service.callers import TokenHolder, require_role
-from rodent_service.database import Row, Transaction, as_json
-from rodent_service.models import find_model, hold_models, models_named, provenance_of
+from rodent.errors import RodentError
+from rodent.schemas import live
+from rodent_service.callers import TokenHolder
+from rodent_service.database import Row
 from rodent_service.problems import Problem
-from rodent_service.quotas import check_quotas
 from rodent_simulation.live import opening
-from rodent_simulation.live.run import LiveRun
+from rodent_simulation.live.clock import Clock
+from rodent_simulation.live.held import HeldRun
+from rodent_simulation.live.protocol import Closing, closing_for, read_command, refusal_of
 
-FRAME_SECONDS, CHECKPOINT_SECONDS, FIELD_SECONDS = 1 / 30, 1.0, 0.5
 SEND_SECONDS, OPENING_SECONDS = 120, 60
-FIELD_CELLS = 64
-_MOST_STEPS_A_FRAME = 500
-_COMMANDS: TypeAdapter[Any] = TypeAdapter(live.Command)
-_OPENERS: dict[str, Any] = {
-    "start": opening.start,
-    "continue": opening.continue_saved,
-    "attach": opening.attach,
-}
-
-
-class Closing(Exception):
-    """Ends the connection with a WebSocket code and a reason."""
+FIELD_SECONDS, FIELD_CELLS = 0.5, 64
 
 
 class Session:
-    run: LiveRun
+    _clock: Clock
 
     def __init__(self, socket: WebSocket, caller: TokenHolder) -> None:
-        self._socket, self._caller, self._holder = socket, caller, uuid.uuid4()
-        self._row: Row = {}
-        """The live run as it will next be stored; empty until one is open."""
-        self._stored_step, self._stored_at = 0, time.monotonic()
-        self._clock = (0.0, 0)
-        """A moment, and the step that was done at it."""
+        self._socket, self._caller = socket, caller
+        self._held: HeldRun | None = None
+        self._open_by = time.monotonic() + OPENING_SECONDS
         self._overlay: str | None = None
-        self._field_step, self._field_at, self._framed_at = 0, 0.0, 0.0
+        self._field_of, self._field_at = (0, 0), 0.0
 
     async def serve(self) -> None:
         try:
             while True:
                 try:
-                    async with asyncio.timeout(self._until_next_duty()):
+                    async with asyncio.timeout(max(self._next_duty() - time.monotonic(), 0.001)):
                         message = await self._socket.receive()
                 except TimeoutError:
-                    if not self._row:
-                        raise Closing(1000, "No live run was opened.") from None
+                    pass
                 else:
                     if message["type"] == "websocket.disconnect":
                         return
                     await self._answer(message.get("text") or message.get("bytes") or "")
-                if self._row:
-                    await self._keep_up()
+                if self._held:
+                    await self._keep_up(self._held)
+                elif time.monotonic() >= self._open_by:
+                    raise Closing(1000, "No live run is open.")
         finally:
-            await self._leave()
+            if self._held:
+                self._held.run.close()
+                with suppress(Closing):
+                    await self._held.checkpoint({})
 
     # Commands
 
     async def _answer(self, text: str | bytes) -> None:
-        known_as = None
         try:
-            known_as = _id_in(text)
-            command = _COMMANDS.validate_json(text)
-            if command.type in _OPENERS:
-                await self._open(command)
-            elif not self._row:
-                raise Problem(409, "no-live-run", "Send start, continue or attach first.")
-            elif command.id is None or command.id != self._row["last_command"]:
-                await self._carry_out(command)
+            held = await self._obey(command := read_command(text))
         except (Problem, RodentError, ValidationError) as error:
             if isinstance(error, Problem) and error.status in (401, 503):
-                raise _closing_for(error) from None
-            await self._send(_refusal(error, known_as))
+                raise closing_for(error) from None
+            await self._send(refusal_of(text, error))
         else:
-            await self._send_frame(command.id)
-            if command.type == "end":
-                self.run.close()
-                self._row = {}
+            await self._send_frame(held, command.id)
 
-    async def _open(self, command: Any) -> None:
-        await self._leave()
-        row, run = await _OPENERS[command.type](self._caller, command, self._holder)
-        await self._load_models(run, row["project_id"], opening.models_in(row))
-        self._row, self.run, self._stored_step, self._overlay = row, run, run.step, None
-        if command.type == "attach" and row["running"]:
-            await self._advance(min(command.seen_step - run.step, live.MOST_STEPS_A_COMMAND))
-        if command.type == "start":
-            row["running"] = not command.paused
-        await self._checkpoint()
-        self._clock = time.monotonic(), run.step
-
-    async def _carry_out(self, command: Any) -> None:
-        changed: Row = {"last_command": command.id}
-        match command.type:
-            case "pause" | "resume":
-                await self._checkpoint(
-                    changed
-                    | {"running": command.type == "resume" and self.run.step < self.run.steps}
-                )
-            case "speed":
-                await self._checkpoint(changed | {"speed": command.speed})
-            case "step":
-                await self._checkpoint({"running": False})
-                await self._advance(command.count)
-                await self._checkpoint(changed)
-            case "change":
-                await self._intervene(command.change, changed)
-            case "overlay":
+    async def _obey(self, command: live.Command) -> HeldRun:
+        held = self._held
+        if held and command.id and command.id == held.row["last_command"]:
+            return held
+        if isinstance(command, live.Start | live.Continue | live.Attach):
+            return await self._open(command)
+        if not held:
+            raise Problem(409, "no-live-run", "Send start, continue or attach first.")
+        noted: Row = {"last_command": command.id}
+        match command:
+            case live.Plain(type="pause"):
+                await held.checkpoint(noted | {"running": False})
+            case live.Plain(type="resume"):
+                await held.checkpoint(noted | {"running": held.run.step < held.run.steps})
+                self._set_clock(held)
+            case live.SetSpeed():
+                await held.checkpoint(noted | {"speed": command.speed})
+                self._set_clock(held)
+            case live.TakeSteps():
+                await held.checkpoint({"running": False})
+                await self._pausing_on_failure(held, held.advance_to(held.run.step + command.count))
+                await held.checkpoint(noted)
+            case live.Intervene():
+                await held.intervene(command.change, noted)
+            case live.SetOverlay():
                 if command.stimulus is not None:
-                    await self._send_field(command.stimulus)
+                    await self._send_field(held, command.stimulus)
                 self._overlay = command.stimulus
-            case "reset":
-                await self._reset(changed)
-            case "save":
-                await self._save(changed)
-            case "end":
-                async with self._caller.transaction() as db:
-                    await self._store(db, {})
-                    await db.execute("delete from live_runs where id = %s", [self._row["id"]])
-                self._row["running"] = False
-        if command.type in ("resume", "speed"):
-            self._clock = time.monotonic(), self.run.step
+            case live.Plain(type="reset"):
+                await held.reset(noted)
+            case live.Plain(type="save"):
+                await held.save(noted)
+            case live.Plain(type="end"):
+                await held.end()
+                held.run.close()
+                self._held, self._open_by = None, time.monotonic() + OPENING_SECONDS
+        return held
 
-    async def _intervene(self, asked: Change, changed: Row) -> None:
-        """It is in the journal, past the database's check of scopes, before it touches the run."""
-        simulation, project = self.run.simulation, self._row["project_id"]
-        change = read_change(simulation.document, simulation.world.plan, asked)
-        if (
-            change.controller
-            and change.controller.model_fields_set & {"profile", "model"} == {"profile"}
-            and self.run.model
-        ):
-            change.controller.model = None
-        if len(simulation.interventions) >= limits.EVENTS:
-            raise RodentError(
-                f"A run takes at most {limits.EVENTS:,} interventions. Save it, and reset."
-            )
-        for source, to in change.stimuli.items():
-            if to.position and simulation.world.plan.distance_off_floor(to.position):
-                raise RodentError(
-                    f"That would put source '{source}' off the floor. Keep it inside."
-                )
-        made = Intervention(
-            step=self.run.step, change=change, author=str(self._caller.token["user_id"])
-        )
-        models = list(models_named([change.model_dump()]))
-        async with self._caller.transaction() as db:
-            await self._store(
-                db,
-                changed | {"journal": opening.journal_as_json([*simulation.interventions, made])},
-            )
-            await hold_models(db, project, models, live_id=self._row["id"])
-        self._stored(changed)
-        await run_in_threadpool(self.run.change, change, made.author)
-        await self._load_models(self.run, project, models)
-        if self._overlay:
-            await self._send_field(self._overlay)
+    async def _open(self, command: live.Start | live.Continue | live.Attach) -> HeldRun:
+        """A run that is open already is let go only once the new one is there."""
+        if self._held:
+            await self._held.checkpoint({})
+        held = HeldRun(self._caller, *await opening.open_run(self._caller, command))
+        await held.load_models(opening.models_in(held.row))
+        if self._held:
+            self._held.run.close()
+        self._held, self._overlay = held, None
+        if isinstance(command, live.Attach):
+            if held.row["running"]:
+                seen = min(command.seen_step, held.run.step + live.MOST_STEPS_A_COMMAND)
+                await self._pausing_on_failure(held, held.advance_to(seen))
+            await held.checkpoint({})
+        else:
+            running = isinstance(command, live.Start) and not command.paused
+            await held.checkpoint({"running": running, "last_command": command.id})
+        self._set_clock(held)
+        return held
 
-    async def _reset(self, changed: Row) -> None:
-        row, document = self._row, self.run.simulation.document
-        changed |= {"running": False, "first_controller": None}
-        fresh = await run_in_threadpool(LiveRun, document, row["steps"], [], np.empty((0, 2)))
-        await self._load_models(fresh, row["project_id"], list(models_named([row["document"]])))
-        async with self._caller.transaction() as db:
-            await self._store(db, changed | {"journal": "[]", "step": 0})
-            await db.execute(
-                "delete from live_actions where (project_id, live_id) = (%(project_id)s, %(id)s)",
-                row,
-            )
-        self.run.close()
-        self.run = fresh
-        self._stored(changed)
+    # Between commands
 
-    async def _save(self, changed: Row) -> None:
-        def recording() -> tuple[str, bytes]:
-            run = self.run.to_run(self._row["first_controller"])
-            return as_json(run.summary()), run_as_parquet(run)
+    def _set_clock(self, held: HeldRun) -> None:
+        dt = held.run.simulation.document.simulation.dt
+        self._clock = Clock(held.run.step, held.row["speed"] / dt)
 
-        summary, content = await run_in_threadpool(recording)
-        async with self._caller.transaction() as db:
-            await check_quotas(db, self._caller.settings, self._row["project_id"], "storage_bytes")
-            await self._store(db, changed)
-            changed["last_saved"] = await db.value(
-                "select save_live_run(%s, %s, %b)", [self._row["id"], summary, content]
-            )
-            await db.execute(
-                "update live_runs set last_saved = %s where id = %s",
-                [changed["last_saved"], self._row["id"]],
-            )
-        self._stored(changed)
+    def _next_duty(self) -> float:
+        if not (held := self._held):
+            return self._open_by
+        if held.row["running"]:
+            return min(held.checkpoint_at, self._clock.next_tick(held.run.step))
+        return held.checkpoint_at
 
-    async def _load_models(self, run: LiveRun, project: uuid.UUID, wanted: list[Row]) -> None:
-        for reference in wanted:
-            if (key := (reference["name"], reference["version"])) not in run.policies:
-                async with self._caller.transaction() as db:
-                    found = await find_model(db, project, reference, with_file=True)
-                run.policies[key] = IsolatedPolicy(
-                    found["onnx"], found["info"], provenance_of(found)
-                )
+    async def _keep_up(self, held: HeldRun) -> None:
+        if held.row["running"] and (due := self._clock.tick(held.run.step)):
+            await self._pausing_on_failure(held, held.advance(due))
+            if not held.row["running"]:
+                await held.checkpoint({})
+            await self._send_frame(held, None)
+        if time.monotonic() >= held.checkpoint_at:
+            await held.checkpoint({})
 
-    # The clock
-
-    def _until_next_duty(self) -> float:
-        if not self._row:
-            return OPENING_SECONDS
-        duty = self._stored_at + CHECKPOINT_SECONDS
-        if self._row["running"]:
-            began, step = self._clock
-            next_step = began + (self.run.step + 1 - step) / self._steps_a_second()
-            duty = min(duty, max(next_step, self._framed_at + FRAME_SECONDS))
-        return max(duty - time.monotonic(), 0.001)
-
-    def _steps_a_second(self) -> float:
-        return float(self._row["speed"] / self.run.simulation.document.simulation.dt)
-
-    async def _keep_up(self) -> None:
-        now, (began, step) = time.monotonic(), self._clock
-        due = step + int((now - began) * self._steps_a_second() + 1e-6) - self.run.step
-        if self._row["running"] and due > 0 and now >= self._framed_at + FRAME_SECONDS:
-            failure = None
-            try:
-                await self._advance(min(due, _MOST_STEPS_A_FRAME))
-            except RodentError as error:
-                self._row["running"], failure = (
-                    False,
-                    live.Refusal(code="run-failed", detail=str(error)),
-                )
-            if due > _MOST_STEPS_A_FRAME or now > self._framed_at + 1 + 1 / self._steps_a_second():
-                self._clock = (
-                    time.monotonic(),
-                    self.run.step,
-                )  # it has fallen behind, and does not rush
-            if not self._row["running"]:
-                await self._checkpoint()
-            if failure:
-                await self._send(failure)
-            await self._send_frame(None)
-        if now >= self._stored_at + CHECKPOINT_SECONDS:
-            await self._checkpoint()
-
-    async def _advance(self, steps: int) -> None:
-        if steps > 0:
-            await run_in_threadpool(self.run.advance, steps)
-        self._row["running"] &= self.run.step < self.run.steps
-
-    # Checkpoints, each of which also checks that the caller may still be here
-
-    async def _checkpoint(self, changed: Row | None = None) -> None:
+    async def _pausing_on_failure(self, held: HeldRun, steps: Awaitable[None]) -> None:
         try:
-            async with self._caller.transaction() as db:
-                await self._store(db, changed or {})
-        except Problem as problem:
-            raise _closing_for(problem) from None
-        self._stored(changed or {})
-
-    async def _store(self, db: Transaction, changed: Row) -> None:
-        row = self._row
-        fields = {"step": self.run.step, "running": row["running"]} | changed
-        query = f"update live_runs set {', '.join(f'{name} = %s' for name in fields)}, updated_at = now() where (id, holder) = (%s, %s)"
-        if not await db.execute(query, [*fields.values(), row["id"], self._holder]):
-            try:
-                await require_role(db, row["project_id"], "researcher")
-            except Problem as problem:
-                raise _closing_for(problem) from None
-            raise Closing(
-                live.TAKEN_OVER, "Another connection has taken this live run over, or it has ended."
-            )
-        if self.run.model and self.run.step > self._stored_step:
-            actions = self.run.actions_since(self._stored_step).astype("<f8").tobytes()
-            await db.execute(
-                "insert into live_actions values (%s, %s, %s, %b)",
-                [row["project_id"], row["id"], self._stored_step, actions],
-            )
-
-    def _stored(self, changed: Row) -> None:
-        self._row |= changed
-        self._stored_step, self._stored_at = self.run.step, time.monotonic()
-
-    async def _leave(self) -> None:
-        if self._row:
-            with suppress(Closing):
-                await self._checkpoint()
-            self.run.close()
-            self._row = {}
+            await steps
+        except RodentError as error:
+            held.row["running"] = False
+            await self._send(live.Refusal(code=live.RUN_FAILED, detail=str(error)))
 
     # Notices
 
-    async def _send_frame(self, reply_to: str | None) -> None:
-        row, self._framed_at = self._row, time.monotonic()
-        state = {
-            "live_id": row["id"],
-            "running": row["running"],
-            "speed": row["speed"],
-            "saved_run_id": row["last_saved"],
-        }
-        outdated = self._overlay and self._field_step != self.run.step
-        if outdated and (not row["running"] or self._framed_at > self._field_at + FIELD_SECONDS):
-            await self._send_field(str(self._overlay))
-        await self._send(live.Frame(reply_to=reply_to, **state, **self.run.picture()))
+    async def _send_frame(self, held: HeldRun, reply_to: str | None) -> None:
+        row = held.row
+        if self._overlay and self._field_of != _moment(held):
+            can_wait = row["running"] and time.monotonic() < self._field_at + FIELD_SECONDS
+            if not can_wait:
+                await self._send_field(held, self._overlay)
+        frame = live.Frame(
+            reply_to=reply_to,
+            live_id=row["id"],
+            running=row["running"],
+            speed=row["speed"],
+            saved_run_id=row["last_saved"],
+            **held.run.picture(),
+        )
+        await self._send(frame)
 
-    async def _send_field(self, stimulus: str) -> None:
-        values = await run_in_threadpool(exposure_map, self.run.simulation, stimulus, FIELD_CELLS)
-        self._field_step, self._field_at = self.run.step, time.monotonic()
+    async def _send_field(self, held: HeldRun, stimulus: str) -> None:
+        values = await run_in_threadpool(exposure_map, held.run.simulation, stimulus, FIELD_CELLS)
+        self._field_of, self._field_at = _moment(held), time.monotonic()
         await self._send(
-            live.FieldMap(stimulus=stimulus, step=self.run.step, values=values.round(4).tolist())
+            live.FieldMap(stimulus=stimulus, step=held.run.step, values=values.round(4).tolist())
         )
 
     async def _send(self, notice: BaseModel) -> None:
@@ -337,37 +192,5 @@ class Session:
             raise Closing(live.TRY_AGAIN, "The viewer is not reading.") from None
 
 
-def _id_in(text: str | bytes) -> str | None:
-    """Return the id of a command, even of one that is refused."""
-    with suppress(ValueError, RecursionError, AttributeError):
-        given = json.loads(text).get("id")
-        return given[:64] if isinstance(given, str) and given.isascii() else None
-    return None
-
-
-def _closing_for(problem: Problem) -> Closing:
-    if problem.status in (401, 403, 404):
-        return Closing(
-            live.ACCESS_ENDED, "Your sign-in, or your right to run in this project, has ended."
-        )
-    return Closing(live.TRY_AGAIN, "The database is not answering.")
-
-
-def _refusal(error: Exception, reply_to: str | None) -> live.Refusal:
-    if isinstance(error, ValidationError):
-        faults = (
-            f"{'.'.join(map(str, e['loc']))[:100]}: {e['msg'][:200]}" for e in error.errors()[:3]
-        )
-        return live.Refusal(
-            reply_to=reply_to, code="invalid-request", detail="; ".join(faults).removeprefix(": ")
-        )
-    if isinstance(error, InvalidExperiment):
-        return live.Refusal(
-            reply_to=reply_to,
-            code="invalid-experiment",
-            detail=str(error),
-            diagnostics=error.diagnostics,
-        )
-    return live.Refusal(
-        reply_to=reply_to, code=getattr(error, "code", "invalid-request"), detail=str(error)
-    )
+def _moment(held: HeldRun) -> tuple[int, int]:
+    return held.run.step, len(held.run.simulation.interventions)

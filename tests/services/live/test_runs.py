@@ -1,0 +1,248 @@
+"""A live run is the run that the library makes, however it is driven."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import rodent
+from rodent.client.connection import ServiceError
+from rodent.errors import RodentError, RodentWarning
+
+# Step 600 also has a scheduled event.
+CHANGES = {
+    0: {"stimuli": {"lamp": False}},
+    150: {"doors": {"gate": False}, "stimuli": {"lamp": True}},
+    600: {"stimuli": {"tone": False, "food": {"position": [20, 80]}}},
+    700: {"doors": {"gate": True}, "stimuli": {"lamp": {"position": [30, 30]}}},
+}
+
+
+def play(live, until=1000, after=-1, between=lambda: None):
+    for step, change in CHANGES.items():
+        if after < step < until:
+            if step > live.state.step:
+                live.step(step - live.state.step)
+            between()
+            live.change(**change)
+            between()
+    live.step(until - live.state.step)
+    return live.save()
+
+
+def unsigned(events):
+    return [{key: value for key, value in event.items() if key != "author"} for event in events]
+
+
+@pytest.fixture(params=["baseline", "model"])
+def driver(request):
+    return request.getfixturevalue("model") if request.param == "model" else None
+
+
+def begin(hosted, driver, steps=1000):
+    live = hosted.live(steps)
+    if driver:
+        live.change(model=driver)
+    return live
+
+
+def test_saved_continued_and_reconnected_runs_equal_the_local_one(project, hosted, driver):
+    local = hosted.run(1000, changes=CHANGES, model=driver)
+    assert local.digest() != hosted.run(1000, model=driver).digest()
+    with begin(hosted, driver) as live:
+        live.show_field("odour")
+        saved = play(live)
+        assert live.events == saved.events
+    assert (saved.digest(), saved.summary()) == (local.digest(), local.summary())
+    assert unsigned(e for e in saved.events if e["type"] != "controller") == local.events
+
+    with begin(hosted, driver) as live:
+        assert play(live, between=live.close).digest() == local.digest()
+        assert live.events == saved.events
+    for middle in (600, 650):
+        with project.continue_live(saved, middle) as live:
+            again = play(live, after=middle - 1)
+        assert (again.digest(), again.events) == (local.digest(), saved.events)
+
+
+@pytest.mark.parametrize("speed", [30, 1000])
+def test_speed_never_changes_a_result(hosted, driver, speed):
+    with begin(hosted, driver, 200) as live:
+        live.set_speed(speed)
+        live.resume()
+        live.change(doors={"gate": False})
+        made_at = live.state.step
+        list(live.frames())
+        assert (live.state.step, live.state.running, live.state.speed) == (200, False, speed)
+        local = hosted.run(200, changes={made_at: {"doors": {"gate": False}}}, model=driver)
+        assert live.save().digest() == local.digest()
+
+
+def test_frames_tell_the_recorded_path(hosted):
+    rows = hosted.run(30, seed=3).to_dataframe()
+    with hosted.live(30, seed=3) as live:
+        trail = live.state.trail + live.step(7).trail + live.pause().trail + live.step(99).trail
+        assert trail == list(zip(rows.x, rows.z, strict=True))
+        for name in ("step", "time", "x", "z", "heading", "region"):
+            assert getattr(live.state, name) == rows[name].iloc[-1]
+        assert live.state.sources["lamp"].exposure == rows["lamp.exposure"].iloc[-1]
+        assert not live.resume().running
+        assert live.change(doors={"gate": False}).doors == {"gate": False}
+
+
+def test_a_stream_of_commands_does_not_hold_the_rat_still(hosted):
+    with hosted.live(paused=False) as live:
+        assert any(live.show_field(None) or live.state.step >= 3 for _ in range(5000))
+
+
+def test_pause_reset_and_end(project, hosted, model):
+    with hosted.live(paused=False) as live:
+        next(live.frames())
+        paused = live.pause()
+        assert live.step().step == paused.step + 1 > 1
+        live.change(model=model, doors={"gate": False})
+        live.step(20)
+        start = live.reset()
+        assert (start.step, start.model, start.doors, live.events) == (0, None, {"gate": True}, [])
+        with pytest.raises(ServiceError, match="no steps to save"):
+            live.save()
+        live.step(50)
+        live.close()
+        assert live.save().digest() == hosted.run(50).digest()
+        assert [(found["id"], found["step"]) for found in project.live_runs()] == [(live.id, 50)]
+        live.end()
+        live.end()
+        with pytest.raises(ServiceError, match="no such thing"):
+            live.step()
+    assert project.live_runs() == []
+
+
+def test_switches_between_profile_and_model(client, project, hosted, model):
+    def finish(live):
+        live.step(100 - live.state.step)
+        assert live.change(controller={"profile": "explorer"}).model is None
+        live.step(50)
+        live.close()
+        return live.save()
+
+    with hosted.live() as live:
+        live.step(50)
+        assert live.change(model=model).model.name == "Walker"
+        saved = finish(live)
+    rows = saved.to_dataframe()
+    assert rows[:51].equals(hosted.run(50).to_dataframe())
+    assert not rows[:101].equals(hosted.run(100).to_dataframe())
+    (named,) = saved.provenance["controller"]["models"]
+    assert (named["name"], named["version"]) == ("Walker", 1)
+    assert named["sha256"] == model.details["sha256"]
+    assert [e["author"] for e in saved.events if e["type"] == "controller"] == [
+        client.user["id"]
+    ] * 2
+    with project.continue_live(saved, 75) as live:
+        assert finish(live).digest() == saved.digest()
+        live.end()
+    with pytest.raises(ServiceError, match="has used this model"):
+        model.delete()
+
+
+def test_a_model_without_an_episode_length_goes_on_as_it_began(project, hosted, layers):
+    model = project.save_model("Timeless", layers)
+    queued = hosted.submit_run(200, model=model).wait()
+    with project.continue_live(queued, 100) as live:
+        live.step(50)
+        live.close()
+        live.step(50)
+        saved = live.save()
+    assert saved.digest() == queued.digest()
+    assert saved.provenance["controller"]["name"] == "Timeless"
+
+
+def test_a_run_by_a_local_controller_goes_on_under_the_baseline(project, hosted):
+    local = hosted.run(200, model=lambda observation: 1)
+    with project.continue_live(local, 100) as live:
+        live.step(50)
+        saved = live.save()
+    assert saved.to_dataframe()[:101].equals(local.to_dataframe()[:101])
+    assert saved.provenance["changes"] == {"100": [{"controller": {"model": None}}]}
+    with pytest.raises(ServiceError, match="steps 0 to 200"):
+        project.continue_live(local, 201)
+    with pytest.raises(ServiceError, match="at least 100"):
+        project.continue_live(local, 100, steps=50)
+
+
+def test_another_dt_is_pointed_out(project, hosted, layers):
+    model = project.save_model("Quick", layers, dt=0.05)
+    with hosted.live() as live, pytest.warns(RodentWarning, match="trained with dt 0.05"):
+        live.change(model=model)
+
+
+def test_a_refused_change_leaves_no_trace(hosted):
+    refused = {
+        "nope": {"doors": {"nope": True}},
+        "off the floor": {"doors": {"gate": False}, "stimuli": {"lamp": {"position": [900, 5]}}},
+        "no version 9": {"controller": {"model": {"name": "Absent", "version": 9}}},
+        "changes nothing": {},
+        "at most 65,536 bytes": {"doors": {f"door{n}": True for n in range(9000)}},
+    }
+    with hosted.live() as live:
+        for reason, change in refused.items():
+            with pytest.raises(RodentError, match=reason):
+                live.change(**change)
+        live.close()
+        live.step(50)
+        assert (live.save().digest(), live.events) == (hosted.run(50).digest(), [])
+
+
+def centres(cells):
+    along = (np.arange(cells) + 0.5) * 100 / cells
+    return [[x, z] for z in along for x in along]
+
+
+@pytest.mark.parametrize("after_steps", [0, 600, 700, 2500])
+def test_fields_are_what_the_library_senses(client, hosted, after_steps):
+    sensed = hosted.sense(centres(8), after_steps=after_steps)
+    for stimulus, source in {"light": "lamp", "tone": "tone", "odour": "food"}.items():
+        asked = {"stimulus": stimulus, "after_steps": after_steps, "cells": 8}
+        found = client.connection.call(
+            "POST", "/fields", json=asked | {"document": hosted.to_dict()}
+        )
+        assert np.ravel(found["values"]).tolist() == sensed[source].round(4).tolist()
+
+
+def test_the_overlay_follows_changes_reconnections_and_resets(hosted):
+    with hosted.live() as live:
+        lit = live.show_field("lamp").values
+        assert np.ravel(lit).tolist() == hosted.sense(centres(64))["lamp"].round(4).tolist()
+        with pytest.raises(ServiceError, match="lamp"):
+            live.show_field("lamb")
+        live.close()
+        live.change(stimuli={"lamp": False})
+        assert np.max(live.field.values) == 0
+        live.reset()
+        assert live.field.values == lit
+        assert live.show_field(None) is None
+
+
+def test_the_manuals_examples_run(deployment, layers):
+    token = deployment.new_user()[1]
+    project = deployment.login(token).create_project("Anxiety")
+    project.create_experiment("Rooms", template="four_room_arena")
+    project.save_model("Forager", layers)
+    manual = (Path(__file__).parents[3] / "docs" / "live.md").read_text()
+    names = {"URL": deployment.url, "TOKEN": token, "rodent": rodent}
+    for example in re.findall(r"```py\n(.*?)```", manual, re.S):
+        exec(example, names)
+    names["lab"].connection.http.close()
+    assert [run["origin"] for run in project.runs()] == ["live", "live"]
+
+
+def test_a_document_that_names_a_model_is_run_by_it(hosted, model):
+    hosted.controller.model = {"name": "Walker", "version": 1}
+    with hosted.save().live(100) as live:
+        live.step(30)
+        live.reset()
+        live.step(100)
+        saved, local = live.save(), hosted.run(100)
+    assert saved.digest() == local.digest()
+    assert saved.provenance["controller"].items() >= local.provenance["controller"].items()
