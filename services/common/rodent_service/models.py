@@ -16,11 +16,11 @@ FIND_VERSION = """select v.id, m.name, v.number, v.sha256, v.info {more} from mo
 
 class RegisteredModel(Authored):
     name: str
-    newest_version: int | None
+    newest_version: int
 
 
 class ModelVersion(Authored, About):
-    """The fields from `notes` to `training` are the uploader's word; the registry found the rest."""
+    """`notes`, `framework`, `uploaded_from` and `training` are only the uploader's word."""
 
     model_config = {"extra": "ignore"}
 
@@ -30,6 +30,7 @@ class ModelVersion(Authored, About):
     sha256: str
     size_bytes: int
     weights_sha256: str | None
+    weights_bytes: int | None
     observation_names: list[str]
     action_mode: Literal["continuous", "discrete"]
     library_version: str
@@ -66,6 +67,7 @@ async def hold_models(db: Transaction, project: UUID, wanted: Iterable[Row], **u
     ((column, name),) = user.items()
     for reference in wanted:
         await db.execute(
-            f"insert into model_uses (project_id, version_id, {column}) values (%s, %s, %s) on conflict do nothing",
+            f"""insert into model_uses (project_id, version_id, {column}) values (%s, %s, %s)
+            on conflict do nothing""",
             [project, (await find_model(db, project, reference))["id"], name],
         )

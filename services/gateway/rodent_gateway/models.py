@@ -88,7 +88,7 @@ async def get_model_version(
 async def delete_model_version(
     caller: SignedIn, request: Request, model_id: UUID, number: VersionNumber
 ) -> Response:
-    """For leads. Refused while a run, a batch or a live run has used it. Its number is not used again."""
+    """For leads. Refused while a run, a batch or a live run has used it. No number is reused."""
     return await caller.gateway.registry.forward(caller, request)
 
 

@@ -31,20 +31,17 @@ class Relay:
 
     async def forward(self, caller: TokenHolder, request: Request) -> Response:
         async with caller.transaction():
-            pass
-        kind = [(name, value) for name, value in request.headers.raw if name == b"content-type"]
+            pass  # which refuses a bad token, even while the service is down
+        headers = httpx.Headers(
+            [pair for pair in request.headers.raw if pair[0] == b"content-type"]
+        )
+        headers.update(self.headers(caller))
         try:
             answer = await self.http.request(
                 request.method,
                 request.url.path.removeprefix("/api/v1"),
                 params=tuple(request.query_params.multi_items()),
-                headers=[
-                    *kind,
-                    *(
-                        (name.encode(), value.encode())
-                        for name, value in self.headers(caller).items()
-                    ),
-                ],
+                headers=headers,
                 content=request.stream() if request.method == "POST" else None,
             )
         except httpx.HTTPError:

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Query, Request, Response
 from rodent.schemas.weather import Places, Suggestions, WeatherRequest
 from rodent_gateway.accounts import throttles
 from rodent_gateway.context import Caller, SignedIn
+from rodent_service.problems import Problem
 
 router = APIRouter(prefix="/weather", tags=["weather"])
 CALLS_AN_HOUR = 300
@@ -17,7 +18,11 @@ async def _ask(caller: Caller, request: Request) -> Response:
     async with caller.transaction():
         share = throttles.Limit(f"weather {caller.token['user_id']}", CALLS_AN_HOUR, 3600)
     await throttles.spend(caller.gateway, [share])
-    return await caller.gateway.weather.forward(caller, request)
+    try:
+        return await caller.gateway.weather.forward(caller, request)
+    except Problem:  # the service is down, and a client that waits for it asks many times
+        await throttles.refund(caller.gateway, [share])
+        raise
 
 
 @router.get("/places", response_model=Places)

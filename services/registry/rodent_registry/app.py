@@ -26,10 +26,13 @@ from rodent_service.web import equip, run_server
 
 router = APIRouter()
 _CHECKS = anyio.CapacityLimiter(2)  # each is a process
-_MODELS = f"""select *, {AUTHOR}, (select max(number) from model_versions
-    where (project_id, model_id) = (t.project_id, t.id)) as newest_version from models t"""
-_VERSIONS = f"""select project_id, id, model_id, number, info, about, sha256, weights_sha256, created_at,
-    {AUTHOR}, (select name from models where id = t.model_id) from model_versions t where model_id = %s"""
+# A model's row outlives its versions, unseen, so that a name and a number never mean another file.
+_MODELS = f"""select *, {AUTHOR} from models t, lateral (
+    select max(number) as newest_version from model_versions
+    where (project_id, model_id) = (t.project_id, t.id)) v where newest_version is not null"""
+_VERSIONS = f"""select project_id, id, model_id, number, info, about, sha256, weights_sha256,
+    octet_length(weights) as weights_bytes, created_at, {AUTHOR},
+    (select name from models where id = t.model_id) from model_versions t where model_id = %s"""
 
 
 def _shown(row: Row) -> ModelVersion:
@@ -38,8 +41,12 @@ def _shown(row: Row) -> ModelVersion:
     return ModelVersion.model_validate(row | row["about"] | info | {"action_mode": mode})
 
 
+async def _model(db: Transaction, model: UUID) -> Row:
+    return await db.one(f"{_MODELS} and id = %s", [model])
+
+
 async def _as_lead(db: Transaction, model: UUID) -> None:
-    project = await db.value("select project_id from models where id = %s", [model])
+    project = (await _model(db, model))["project_id"]
     await require_role(db, project, "lead")
     await forget_abandoned(db, project)
 
@@ -77,8 +84,8 @@ async def upload_model(caller: PassedOn, project_id: UUID, request: Request) -> 
         )
         made = await db.one(
             """insert into model_versions (project_id, model_id, info, about, onnx, weights)
-            select project_id, id, %s, %s, %b, %b::bytea from models where (project_id, name) = (%s, %s)
-            returning model_id, number""",
+            select project_id, id, %s, %s, %b, %b::bytea from models
+            where (project_id, name) = (%s, %s) returning model_id, number""",
             [as_json(info), about.model_dump_json(), onnx, weights, project_id, name],
         )
         return _shown(await db.one(f"{_VERSIONS} and number = %s", list(made.values())))
@@ -91,9 +98,11 @@ async def _read_form(request: Request) -> tuple[str, About, bytes, bytes | None]
             not isinstance(onnx, UploadFile)
             or isinstance(weights, str)
             or isinstance(about, UploadFile)
+            or set(form) - {"name", "about", "onnx", "weights"}
         ):
             raise RodentError(
-                "Send a form with `name`, the file `onnx` and, if you like, `about` and the file `weights`."
+                "Send a form with `name`, the file `onnx` and, if you like, `about` and the file "
+                "`weights`."
             )
         if weights and (weights.size or 0) > limits.WEIGHTS_BYTES:
             raise Problem(
@@ -115,26 +124,26 @@ async def _read_form(request: Request) -> tuple[str, About, bytes, bytes | None]
 async def list_models(caller: PassedOn, project_id: UUID, paging: Paging) -> object:
     async with caller.transaction() as db:
         await require_role(db, project_id, "observer")
-        return await paging.fetch(db, f"{_MODELS} where project_id = %s", [project_id])
+        return await paging.fetch(db, f"{_MODELS} and project_id = %s", [project_id])
 
 
 @router.get("/models/{model_id}", response_model=RegisteredModel)
 async def get_model(caller: PassedOn, model_id: UUID) -> object:
     async with caller.transaction() as db:
-        return await db.one(f"{_MODELS} where id = %s", [model_id])
+        return await _model(db, model_id)
 
 
 @router.delete("/models/{model_id}", status_code=204)
 async def delete_model(caller: PassedOn, model_id: UUID) -> None:
     async with caller.transaction() as db:
         await _as_lead(db, model_id)
-        await db.execute("delete from models where id = %s", [model_id])
+        await db.execute("delete from model_versions where model_id = %s", [model_id])
 
 
 @router.get("/models/{model_id}/versions", response_model=Page[ModelVersion])
 async def list_versions(caller: PassedOn, model_id: UUID, paging: Paging) -> object:
     async with caller.transaction() as db:
-        await db.one("select id from models where id = %s", [model_id])
+        await _model(db, model_id)
         page = await paging.fetch(db, _VERSIONS, [model_id])
     return page | {"items": list(map(_shown, page["items"]))}
 

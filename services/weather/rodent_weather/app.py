@@ -1,5 +1,7 @@
 """The weather service's routes, which only the gateway may call."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from datetime import UTC, datetime
 from typing import Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
@@ -57,7 +59,14 @@ def local_moment(time: datetime, timezone: str) -> datetime:
 
 
 def create_app(settings: WeatherSettings) -> Any:
-    app, open_meteo = FastAPI(openapi_url=None, max_body_size=BODY_BYTES), OpenMeteo(settings)
+    open_meteo = OpenMeteo(settings)
+
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        async with open_meteo.http:
+            yield
+
+    app = FastAPI(openapi_url=None, max_body_size=BODY_BYTES, lifespan=lifespan)
     router = APIRouter(dependencies=[Depends(from_the_gateway(settings.internal_key))])
 
     @router.get("/weather/places")
@@ -66,10 +75,8 @@ def create_app(settings: WeatherSettings) -> Any:
 
     @router.post("/weather/suggestions")
     async def suggestions(asked: WeatherRequest) -> Suggestions:
-        document, moment = (
-            checked(Document, asked.document, ""),
-            local_moment(asked.time, asked.place.timezone),
-        )
+        document = checked(Document, asked.document, "")
+        moment = local_moment(asked.time, asked.place.timezone)
         weather = await open_meteo.weather(
             asked.place, moment.astimezone(UTC), datetime.now(UTC).date()
         )

@@ -89,7 +89,7 @@ class ModelVersion:
                     )
                     for name in archive.namelist()
                 }
-        except (ValueError, MemoryError, zipfile.BadZipFile) as error:
+        except Exception as error:  # a damaged archive fails in many ways, with no other base
             raise RodentError(
                 f"These weights are not plain arrays in an .npz file: {error}"
             ) from None
@@ -139,19 +139,24 @@ def upload_parts(
     model: Any, weights: Mapping[str, Any] | bool, training: EpisodeLog | None, **about: Any
 ) -> tuple[About, dict[str, bytes]]:
     """Return what to say of a model, and its files."""
+    from rodent.training.log import EpisodeLog
+
+    if not isinstance(weights, Mapping | bool):
+        raise RodentError("weights must be True, False, or arrays of numbers by name.")
+    if not isinstance(training, EpisodeLog | None):
+        raise RodentError("training must be an episode log: env.log, or rodent.open_log(folder).")
     if training is not None:
+        about["training"] = _summarise(training)
         settings = training.settings
         about["episode_length"] = about["episode_length"] or settings.max_steps
         about["dt"] = about["dt"] or settings.document.simulation.dt
-    described = checked(
-        About,
-        about | {"uploaded_from": "python", "training": training and _summarise(training)},
-        "",
-    )
+    described = checked(About, about | {"uploaded_from": "python"}, "")
     arrays: Mapping[str, Any] = {}
     if isinstance(model, str | os.PathLike):
         with file_errors("read", path := as_path(model)), path.open("rb") as file:
             files = {"onnx": file.read(limits.MODEL_BYTES + 1)}
+    elif isinstance(model, bytes):
+        files = {"onnx": model}
     else:
         from rodent.training.export import to_onnx
 

@@ -1,9 +1,10 @@
 """Weather suggestions: edits for a researcher to review."""
 
+import re
 from datetime import datetime
 from typing import Annotated
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, BeforeValidator, Field
 
 from rodent.schemas.base import Label
 from rodent.schemas.diagnostics import Patch
@@ -31,9 +32,16 @@ class Places(Message):
     attribution: Credit
 
 
+def _written_out(time: object) -> object:
+    """A bare number would be taken for seconds since 1970."""
+    if not re.match(r"\d{4}-", str(time)):
+        raise ValueError("give a date and time, such as 2024-07-01T14:00")
+    return time
+
+
 class WeatherRequest(DocumentMessage):
     place: Place
-    time: datetime
+    time: Annotated[datetime, BeforeValidator(_written_out)]
     """The local time there. Add its offset only to settle an hour that the clocks repeat."""
 
 

@@ -1,7 +1,6 @@
-"""Someone else's model as a controller. It runs in a process of its own, and can harm only that."""
+"""Someone else's model as a controller. It runs in its own process, and can harm only that."""
 
 import json
-import math
 import os
 import select
 import subprocess
@@ -29,17 +28,19 @@ class IsolatedPolicy(Policy):
     def __init__(self, content: bytes, info: dict[str, Any], provenance: dict[str, Any]) -> None:
         self._content, self._info, self.provenance = content, info, provenance
         self.episode_length, self.dt = info["episode_length"], info["dt"]
-        self._answer_bytes = 8 * math.prod(info["output"]["shape"])
         self._process: Any = None
         self._stop: Callable[[], object] = lambda: None
         self._slack = SLACK_SECONDS
 
     def connect(self, observation: Array, action: Array) -> Callable[[], object]:
-        is_index = self._info["action"] == "index"
+        output = self._info["output"]
+        direct = self._info["action"] == "continuous" and output["dtype"] == "float32"
+        answer = action if direct else np.zeros(output["shape"], output["dtype"])
 
         def decide() -> None:
-            answer = np.frombuffer(self._ask(observation.tobytes()))
-            action[0] = as_action(answer.astype(np.int64) if is_index else answer)
+            self._ask(observation, answer)
+            if not direct:
+                action[0] = as_action(answer)
 
         return decide
 
@@ -47,21 +48,21 @@ class IsolatedPolicy(Policy):
         self._stop()
         self._process = None
 
-    def _ask(self, observation: bytes) -> bytes:
+    def _ask(self, observation: Array, answer: Array) -> None:
         began = time.monotonic()
         try:
             if self._process is None:
                 self._start()
-            os.write(self._process.stdin.fileno(), observation)
-            in_time = self._answers.poll(1000 * max(self._slack, 0))
-            answer = os.read(self._process.stdout.fileno(), self._answer_bytes) if in_time else b""
+            os.write(self._process.stdin.fileno(), observation.data)
+            in_time = bool(self._answers.poll(1000 * max(self._slack, 0)))
+            size = os.readv(self._process.stdout.fileno(), [answer.data]) if in_time else 0
         except BrokenPipeError:
-            in_time, answer = [(0, 0)], b""
+            in_time, size = True, 0
         self._slack = min(
             self._slack + SECONDS_AN_ACTION - (time.monotonic() - began), SLACK_SECONDS
         )
-        if len(answer) == self._answer_bytes:
-            return answer
+        if size == answer.nbytes:
+            return
         self.close()
         if in_time:
             raise RodentError(
@@ -82,8 +83,14 @@ class IsolatedPolicy(Policy):
         settings = {
             name: value for name, value in os.environ.items() if not name.startswith("RODENT_")
         }
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-        self._process, self._slack = subprocess.Popen(command, env=settings, **pipes), SLACK_SECONDS  # type: ignore[call-overload]
+        self._process = subprocess.Popen(
+            command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env=settings | {"OPENBLAS_NUM_THREADS": "1"},  # NumPy's threads only slow its start
+        )
+        self._slack = SLACK_SECONDS
         self._stop = weakref.finalize(self, _end, self._process)
         self._answers = select.poll()
         self._answers.register(self._process.stdout, select.POLLIN)

@@ -1,9 +1,11 @@
 """Answers observations with a model, with its memory capped. `isolated` starts this as a process.
 
-Standard input holds the model and then observations; each answer is its output as 64-bit floats.
+Standard input holds the model and then observations; each answer is its output's bytes.
 """
 
 import json
+import os
+import signal
 import sys
 from typing import Any
 
@@ -11,19 +13,26 @@ import numpy as np
 
 from rodent.training.model_probe import cap_memory, open_session
 
+LAST_RESORT_SECONDS = 15
+"""Of processor time for one answer. It ends a hung model whose parent has died."""
+
 
 def serve(info: dict[str, Any]) -> None:
-    source, given, answers = info["input"], sys.stdin.buffer, sys.stdout.buffer
-    content = given.read(info["size_bytes"])
+    source, target, requests = info["input"], info["output"], sys.stdin.buffer
+    content = requests.read(info["size_bytes"])
     cap_memory(len(content))
+    signal.setitimer(signal.ITIMER_PROF, LAST_RESORT_SECONDS)
     session = open_session(content)
-    while observation := given.read(4 * source["shape"][-1]):
-        values = (
-            np.frombuffer(observation, np.float32).astype(source["dtype"]).reshape(source["shape"])
-        )
-        (answer,) = session.run([info["output"]["name"]], {source["name"]: values})
-        answers.write(answer.astype(np.float64).reshape(info["output"]["shape"]).tobytes())
-        answers.flush()
+    given = np.zeros(source["shape"], source["dtype"])
+    answer = np.zeros(target["shape"], target["dtype"])
+    binding = session.io_binding()
+    binding.bind_input(source["name"], "cpu", 0, given.dtype, given.shape, given.ctypes.data)
+    binding.bind_output(target["name"], "cpu", 0, answer.dtype, answer.shape, answer.ctypes.data)
+    while content := requests.read(4 * given.size):
+        signal.setitimer(signal.ITIMER_PROF, LAST_RESORT_SECONDS)
+        given[:] = np.frombuffer(content, np.float32)
+        session.run_with_iobinding(binding)
+        os.write(sys.stdout.fileno(), answer.data)
 
 
 if __name__ == "__main__":
