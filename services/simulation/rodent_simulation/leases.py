@@ -109,6 +109,8 @@ class JobQueue:
                 named = [job["project_id"], wanted["name"], wanted["version"]]
                 query = FIND_VERSION.format(more=", v.onnx")
                 work["model"] = self.database.execute(query, named, binary=True).fetchone()
+                if work["model"] is None:  # never run the baseline in its place
+                    raise RodentError("The project no longer has the model that this names.")
         if work is None:
             raise CancelledError
         return work

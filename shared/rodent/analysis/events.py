@@ -1,32 +1,40 @@
 """The list of what happened to the world during a run."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from rodent.engine import Simulation
 from rodent.schemas import Change
-from rodent.schemas.records import Event
+from rodent.schemas.records import Event, Intervention
 
 _Happening = tuple[str, str | None, dict[str, Any]]
 
 
 def list_events(simulation: Simulation) -> list[Event]:
     """Return the events so far, in the order in which they took effect."""
-    timed = [
-        (step, "schedule", happening)
-        for step, happening in _scheduled(simulation)
-        if step < simulation.steps_done
-    ]
-    for made in simulation.interventions:
-        signed = {"author": made.author} if made.author else {}
-        for kind, name, values in _parts(made.change):
-            timed.append((made.step, "intervention", (kind, name, values | signed)))
-    dt = simulation.document.simulation.dt
+    past = [e for e in scheduled_events(simulation) if e["step"] < simulation.steps_done]
+    return sorted(past + events_of(simulation, simulation.interventions), key=lambda e: e["step"])
+
+
+def scheduled_events(simulation: Simulation) -> list[Event]:
+    """Return the document's own events in order, those still to come as well."""
+    timed = sorted(_scheduled(simulation), key=lambda event: event[0])
+    return [_event(simulation, step, "schedule", happening) for step, happening in timed]
+
+
+def events_of(simulation: Simulation, interventions: Iterable[Intervention]) -> list[Event]:
     return [
-        {"step": step, "time": round(step * dt, 9), "type": kind, "id": name, "origin": origin}
-        | values
-        for step, origin, (kind, name, values) in sorted(timed, key=lambda event: event[0])
+        _event(simulation, made.step, "intervention", happening)
+        | ({"author": made.author} if made.author else {})
+        for made in interventions
+        for happening in _parts(made.change)
     ]
+
+
+def _event(simulation: Simulation, step: int, origin: str, happening: _Happening) -> Event:
+    kind, name, values = happening
+    time = round(step * simulation.document.simulation.dt, 9)
+    return {"step": step, "time": time, "type": kind, "id": name, "origin": origin} | values
 
 
 def _scheduled(simulation: Simulation) -> Iterator[tuple[int, _Happening]]:

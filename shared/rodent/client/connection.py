@@ -63,6 +63,7 @@ class Connection:
                     return reply
                 if (
                     reply.status_code not in (502, 503, 504)
+                    or reply.headers.get("retry-after", "1") != "1"  # more than a restart
                     or not repeatable
                     or time.monotonic() > give_up_at
                 ):

@@ -32,9 +32,10 @@ def second_gateway(deployment):
         seen.url = f"http://{HOST}:{listener.getsockname()[1]}"
         settings = stack.secrets["gateway"] | {
             "public_url": seen.url,
-            "validation_url": f"http://{stack.address('validation')}",
             "smtp_url": f"smtp://{stack.address('smtp')}",
         }
+        for service in ("validation", "registry", "live", "weather"):
+            settings[f"{service}_url"] = f"http://{stack.address(service)}"
         app = create_app(GatewaySettings(**settings | changes))
         server = uvicorn.Server(uvicorn.Config(app, log_config=None, ws="none"))
         (thread := threading.Thread(target=server.run, args=[[listener]])).start()
