@@ -1,4 +1,5 @@
 import json
+import threading
 from pathlib import Path
 from typing import NamedTuple
 
@@ -6,6 +7,7 @@ import pytest
 
 import rodent
 from rodent.cli import main
+from tests.support.open_meteo import OpenMeteo
 
 CASES = Path(__file__).parent / "cases"
 
@@ -50,9 +52,17 @@ def command(tmp_path, monkeypatch, capsys):
 
 
 @pytest.fixture(scope="session")
-def deployment(tmp_path_factory):
+def meteo_server():
+    with OpenMeteo() as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture(scope="session")
+def deployment(tmp_path_factory, meteo_server):
     """One running deployment, shared by the tests that leave its processes alone."""
     from tests.support.deployment import Deployment
 
-    with Deployment(tmp_path_factory.mktemp("deployment")) as running:
+    with Deployment(tmp_path_factory.mktemp("deployment"), **meteo_server.settings) as running:
         yield running

@@ -24,7 +24,7 @@ ODD_VALUES = [
 
 def test_schemathesis_finds_no_server_error(team, deployment, tmp_path):
     team.add("observer")
-    names = ("experiment_id", "batch_id", "run_id", "member_id", "project_id")
+    names = ("experiment_id", "batch_id", "run_id", "member_id", "project_id", "model_id")
     ids = {name: getattr(team, name) for name in names} | {"number": 1, "seed": 1}
     settings = [f'"path.{name}" = {json.dumps(value)}' for name, value in ids.items()]
     settings += ['"query.variant" = "control"', '"query.confirm" = "Not its name"']
@@ -36,7 +36,9 @@ def test_schemathesis_finds_no_server_error(team, deployment, tmp_path):
     command += [f"--header={name}: {value}" for name, value in headers.items()]
     command += ["--generation-database=none", "--suppress-health-check=all"]
     # These would take away the ids that the other routes need.
-    command += ["--exclude-operation-id-regex=^(delete_(batch|run)|remove_member|revoke_token)$"]
+    command += [
+        "--exclude-operation-id-regex=^(delete_(batch|run|model.*)|remove_member|revoke_token)$"
+    ]
     try:
         done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=900)
     finally:

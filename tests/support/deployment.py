@@ -47,6 +47,7 @@ class Deployment:
             dict.fromkeys(("geocoding_url", "forecast_url", "archive_url"), nowhere) | settings
         )
         self.environment = os.environ | {f"RODENT_{k.upper()}": str(v) for k, v in settings.items()}
+        self.environment["no_proxy"] = HOST
         self._clients, self._python = [], python
 
     def __enter__(self):

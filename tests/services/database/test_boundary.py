@@ -11,6 +11,7 @@ WORKERS_READ = {"versions", "batches", "variants", "runs", "models", "model_vers
 RESEARCHERS_ADD = {"experiments", "versions", "batches", "variants", "runs", "recordings"}
 RESEARCHERS_ADD |= {"jobs", "submissions", "models", "model_versions", "model_uses"}
 RESEARCHERS_ADD |= {"live_runs", "live_actions"}
+RESEARCHERS_STEER = {"live_runs", "live_actions"}  # any of them may take one over, or end it
 NOT_OF_PROJECTS = {"accounts", "rules", "migrations"}
 
 # Function: (its call on a team, who is refused). None is for one that takes nobody's id.
@@ -134,7 +135,9 @@ def test_each_table_shows_and_yields_only_what_the_role_allows(
             assert stored, f"Give the `full` team a row in {table}."
             seen = attempt(db, f"select from {rows}")
             assert seen in (0, "42501") if who in OUTSIDERS else seen in (stored, "42501"), table
-            assert attempt(db, f"delete from {rows}") in (0, "42501"), table
+            steers = who == "researcher" and table in RESEARCHERS_STEER
+            deleted = attempt(db, f"delete from {rows}")
+            assert deleted == stored if steers else deleted in (0, "42501"), table
 
             def granted(right, table=table):
                 query = """select attname from pg_attribute where attrelid = %s::regclass
@@ -143,7 +146,7 @@ def test_each_table_shows_and_yields_only_what_the_role_allows(
 
             for name in granted("update"):
                 update = f"update {table} set {name} = {name} where project_id = '{full.id}'"
-                assert attempt(db, update) == 0, (table, name)
+                assert attempt(db, update) == (stored if steers else 0), (table, name)
             names = ", ".join(granted("insert"))
             if names and not (who == "researcher" and table in RESEARCHERS_ADD):
                 [row] = column(admin, f"select row_to_json({table})::text from {rows} limit 1")

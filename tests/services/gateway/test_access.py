@@ -26,7 +26,7 @@ ADDRESS, LINK = {"email": "nobody@lab.example"}, {"token": "none", "password": P
 PROOF, NAME = {"password": PASSWORD}, {"name": "Another"}
 DEAD, WRONG = (400, "dead-link"), (403, "wrong-credentials")
 PLACE = {"name": "Uppsala", "latitude": 59.9, "longitude": 17.6, "timezone": "Europe/Stockholm"}
-NOON, NO_WEATHER = {"place": PLACE, "time": "2020-07-01T12:00"}, (503, "weather-unavailable")
+NOON = {"place": PLACE, "time": "2020-07-01T12:00"}
 
 
 def route(refused, json=None, gives=None, **request):
@@ -119,8 +119,8 @@ ROUTES = {
     f"GET {M}/versions/{{number}}/{{part}}": route(READ),
     f"GET {P}/live-runs": route(READ),
     "POST /fields": route(SIGNED_IN, lambda team: document(team) | {"stimulus": "lamp"}),
-    "GET /weather/places": route(SIGNED_IN, None, NO_WEATHER, params={"name": "Uppsala"}),
-    "POST /weather/suggestions": route(SIGNED_IN, lambda team: document(team) | NOON, NO_WEATHER),
+    "GET /weather/places": route(SIGNED_IN, params={"name": "Uppsala"}),
+    "POST /weather/suggestions": route(SIGNED_IN, lambda team: document(team) | NOON),
 }
 # Any other part of a path is the `Team`'s attribute of that name.
 FIXED_PARTS = {"number": 1, "seed": 1, "part": "onnx", "token_id": uuid.uuid4()}

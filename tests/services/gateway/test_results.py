@@ -11,8 +11,7 @@ import pytest
 from pyarrow import parquet
 
 import rodent
-from rodent.analysis.run import run_as_parquet
-from rodent_gateway.runs.uploads import read_recording
+from rodent.analysis.run import run_as_parquet, run_from_parquet
 from tests.support.team import Person, Team, ok, refusal
 
 CHANGES = {"30": {"doors": {"gate": False}, "stimuli": {"lamp": False}}}
@@ -56,7 +55,7 @@ def test_variants_cross_the_seeds_and_an_observer_opens_any_run(team):
     observer, runs = team.add("observer").http, f"/batches/{batch['id']}/runs"
     run = team.finished("runs", ok(observer.get(f"{runs}/2?variant=dim")))
     assert ok(observer.get(f"{runs}/2?variant=dim"))["id"] == run["id"]
-    recording = read_recording(observer.get(f"/runs/{run['id']}/recording").content)
+    recording = run_from_parquet(observer.get(f"/runs/{run['id']}/recording").content)
     assert recording.digest() == dim.run(60, seed=2).digest()
     for absent in ("3?variant=dim", "2?variant=other", "2"):
         assert refusal(observer.get(f"{runs}/{absent}")) == (404, "not-found")
@@ -135,7 +134,7 @@ def test_a_queued_run_equals_the_local_one_and_its_link_is_for_members(team, dep
     local = rodent.experiment(team.document).run(50, seed=4, changes=CHANGES)
     path = f"/runs/{run['id']}/recording"
     assert (run["origin"], run["summary"]) == ("queued", local.summary())
-    assert read_recording(team.http.get(path).content).digest() == local.digest()
+    assert run_from_parquet(team.http.get(path).content).digest() == local.digest()
     assert ok(team.http.get(f"{path}?format=json"))["rows"]["x"] == list(local.to_dataframe().x)
     link = {"url": f"{deployment.url}/runs/{run['id']}?step=3", "follow_redirects": True}
     visitors = team.add("observer").http, Person(deployment).http, deployment.http()

@@ -23,7 +23,6 @@ def lab(meteo_server, tmp_path_factory):
     own = Deployment(
         tmp_path_factory.mktemp("weather"), weather_api_key=API_KEY, **meteo_server.settings
     )
-    own.environment["no_proxy"] = "127.0.0.1"
     with own:
         yield own
 
