@@ -62,8 +62,12 @@ def too_much(detail: str) -> Problem:
     return Problem(422, "over-limit", detail)
 
 
+def recording_bytes(document: JsonObject, steps: int) -> int:
+    return steps * (88 + 64 * len(document["stimuli"]))
+
+
 def check_recording_size(document: JsonObject, steps: int) -> None:
-    most = RECORDING_BYTES // (88 + 64 * len(document["stimuli"]))
+    most = RECORDING_BYTES // recording_bytes(document, 1)
     if steps > most:
         raise too_much(
             f"A stored recording of this experiment has at most {most:,} steps. Run it locally."

@@ -32,13 +32,14 @@ def model_of(work: Row) -> Row | None:
 
 
 def _but_for_the_model(changes: Row) -> Row:
-    """Under a model, no change of the controller has anything left to do."""
-    first = [
-        {k: v for k, v in change.items() if k != "controller"} for change in changes.get("0", ())
-    ]
-    return {
-        step: made for step, made in (changes | {"0": list(filter(None, first))}).items() if made
-    }
+    """The library takes a model as an argument, not as a change."""
+
+    def rest_of(change: Row) -> Row:
+        controller = {k: v for k, v in (change.get("controller") or {}).items() if k != "model"}
+        return {k: v for k, v in (change | {"controller": controller}).items() if v}
+
+    first = list(filter(None, map(rest_of, changes.get("0", ()))))
+    return {step: made for step, made in (changes | {"0": first}).items() if made}
 
 
 def do_job(job: Row, work: Row, progress: Progress) -> Result:

@@ -8,6 +8,7 @@ import sys
 import time
 import weakref
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,8 @@ from rodent.training.controllers import Policy, as_action
 
 SLACK_SECONDS, SECONDS_AN_ACTION = 10.0, 0.05
 """It may fall this far behind a pace of one action in so many seconds."""
+START_SECONDS = 120
+"""Starting is not held against its pace: many may start at once on a busy machine."""
 
 
 class IsolatedPolicy(Policy):
@@ -49,10 +52,10 @@ class IsolatedPolicy(Policy):
         self._process = None
 
     def _ask(self, observation: Array, answer: Array) -> None:
+        if self._process is None:
+            self._start()
         began = time.monotonic()
         try:
-            if self._process is None:
-                self._start()
             os.write(self._process.stdin.fileno(), observation.data)
             in_time = bool(self._answers.poll(1000 * max(self._slack, 0)))
             size = os.readv(self._process.stdout.fileno(), [answer.data]) if in_time else 0
@@ -94,8 +97,13 @@ class IsolatedPolicy(Policy):
         self._stop = weakref.finalize(self, _end, self._process)
         self._answers = select.poll()
         self._answers.register(self._process.stdout, select.POLLIN)
-        self._process.stdin.write(self._content)
-        self._process.stdin.flush()
+        with suppress(BrokenPipeError):  # the first observation finds that it has died
+            self._process.stdin.write(self._content)
+            self._process.stdin.flush()
+        if not self._answers.poll(1000 * START_SECONDS):
+            self.close()
+            raise RodentError(f"The model did not start within {START_SECONDS} s. Try again.")
+        os.read(self._process.stdout.fileno(), 1)
 
 
 def _end(process: subprocess.Popen[bytes]) -> None:

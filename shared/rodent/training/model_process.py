@@ -1,6 +1,7 @@
 """Answers observations with a model, with its memory capped. `isolated` starts this as a process.
 
-Standard input holds the model and then observations; each answer is its output's bytes.
+Standard input holds the model and then observations. It writes one byte once it is ready, and then
+its output's bytes for each observation.
 """
 
 import json
@@ -29,6 +30,7 @@ def serve(info: dict[str, Any]) -> None:
     binding = session.io_binding()
     binding.bind_input(source["name"], "cpu", 0, given.dtype, given.shape, given.ctypes.data)
     binding.bind_output(target["name"], "cpu", 0, answer.dtype, answer.shape, answer.ctypes.data)
+    os.write(sys.stdout.fileno(), b"!")
     while content := requests.read(4 * given.size):
         signal.setitimer(signal.ITIMER_PROF, LAST_RESORT_SECONDS)
         given[:] = np.frombuffer(content, np.float32)

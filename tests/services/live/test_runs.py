@@ -246,3 +246,38 @@ def test_a_document_that_names_a_model_is_run_by_it(hosted, model):
         saved, local = live.save(), hosted.run(100)
     assert saved.digest() == local.digest()
     assert saved.provenance["controller"].items() >= local.provenance["controller"].items()
+
+
+def test_a_model_chosen_after_a_first_change_acts_as_it_does_locally(hosted, model):
+    change = {"stimuli": {"lamp": False, "tone": False, "food": {"position": [20, 80]}}}
+    with hosted.live(50) as live:
+        live.change(**change)
+        live.change(model=model)
+        live.step(50)
+        assert live.save().digest() == hosted.run(50, changes={0: change}, model=model).digest()
+
+
+def test_a_queued_model_keeps_the_other_first_changes(project, hosted, model, join):
+    doors, response = {"doors": {"gate": False}}, {"light": {"preference": 0.9}}
+    first = doors | {"controller": {"stimulus_response": response}}
+    local = hosted.run(100, changes={0: first}, model=model)
+    assert local.digest() != hosted.run(100, changes={0: doors}, model=model).digest()
+    assert hosted.submit_run(100, changes={0: first}, model=model).wait().digest() == local.digest()
+
+    first["controller"]["model"] = {"name": "Walker", "version": 1}
+    queued = hosted.submit_run(100, changes={0: first}).wait()
+    with join().project(project.id).continue_live(queued, 50) as live:
+        live.step(50)
+        assert live.save().digest() == queued.digest() == local.digest()
+
+
+def test_a_run_goes_on_without_a_version_that_never_drove_it(project, hosted, model, layers):
+    hosted.controller.model = {"name": "Walker", "version": 1}
+    second = project.save_model("Walker", layers, episode_length=400)
+    queued = hosted.save().submit_run(100, model=second).wait()
+    model.delete()
+    with project.continue_live(queued, 50) as live:
+        with pytest.raises(ServiceError, match="no version 1"):
+            live.reset()
+        live.step(50)
+        assert live.save().digest() == queued.digest()

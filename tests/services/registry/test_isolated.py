@@ -40,4 +40,5 @@ process.LAST_RESORT_SECONDS = 1; process.serve(json.loads(sys.argv[1]))"""
         capture_output=True,
         timeout=60,
     )
-    assert (done.returncode, done.stdout) == (-signal.SIGPROF, np.float32([0, 1]).tobytes())
+    ready_and_one_answer = b"!" + np.float32([0, 1]).tobytes()
+    assert (done.returncode, done.stdout) == (-signal.SIGPROF, ready_and_one_answer)

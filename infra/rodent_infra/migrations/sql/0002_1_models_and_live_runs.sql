@@ -171,7 +171,8 @@ begin
     from jsonb_array_elements(new.journal::jsonb) with ordinality as entries (entry, place)
     where entry is distinct from earlier -> (place::integer - 1) and not exists (
         select from jsonb_array_elements(inherited -> (entry ->> 'step')) made
-        where made = entry -> 'change');
+        -- A queued run's recording names its model apart from its changes.
+        where entry -> 'change' in (made, made #- '{controller,model}', made - 'controller'));
     perform require_scopes(new.project_id, array(
         select scopes_of_run(
             document::jsonb, jsonb_build_object('0', jsonb_path_query_array(added, '$.change')), 'experiment')

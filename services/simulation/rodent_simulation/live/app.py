@@ -1,10 +1,10 @@
 """The live service's routes, which only the gateway may call."""
 
-import asyncio
 from contextlib import suppress
 from typing import Any
 from uuid import UUID
 
+from anyio import CapacityLimiter, to_thread
 from fastapi import APIRouter, WebSocket, WebSocketDisconnect
 
 import rodent
@@ -19,13 +19,13 @@ from rodent_service.logs import log_as_json
 from rodent_service.problems import Problem
 from rodent_service.settings import ProjectSettings
 from rodent_service.web import BODY_BYTES, equip, run_server
-from rodent_simulation.live.protocol import Closing
+from rodent_simulation.live.protocol import Closing, closing_for
 from rodent_simulation.live.session import Session
+from rodent_simulation.live.shares import share_of
 
-MOST_CONNECTIONS = 500
 MOST_FIELD_SUBSTEPS = 10_000_000
 router = APIRouter()
-_room = asyncio.Semaphore(MOST_CONNECTIONS)
+_map_threads = CapacityLimiter(2)  # apart from the threads that live commands need
 
 
 @router.websocket("/live")
@@ -33,10 +33,11 @@ async def live_run(socket: WebSocket, caller: PassedOn) -> None:
     await socket.accept()
     with suppress(WebSocketDisconnect):
         try:
-            if _room.locked():
-                raise Closing(live.TRY_AGAIN, "There are too many live runs just now.")
-            async with _room:
-                await Session(socket, caller).serve()
+            share = await share_of(caller)
+            with share.connected(session := Session(socket, caller, share)):
+                await session.serve()
+        except Problem as problem:
+            await socket.close(*closing_for(problem).args)
         except Closing as closing:
             await socket.close(*closing.args)
 
@@ -52,7 +53,13 @@ async def list_live_runs(caller: PassedOn, project_id: UUID, paging: Paging) -> 
 
 
 @router.post("/fields")
-def fields(asked: live.FieldRequest) -> live.FieldMap:
+async def fields(caller: PassedOn, asked: live.FieldRequest) -> live.FieldMap:
+    share = await share_of(caller)
+    async with share.mapping:
+        return await to_thread.run_sync(_map_field, asked, limiter=_map_threads)
+
+
+def _map_field(asked: live.FieldRequest) -> live.FieldMap:
     simulation = Simulation(check_data(asked.document).document(), [0])
     if asked.after_steps * simulation.world.substeps_a_step > MOST_FIELD_SUBSTEPS:
         raise Problem(

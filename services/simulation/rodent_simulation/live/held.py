@@ -78,6 +78,7 @@ class HeldRun:
         start |= {"first_controller": None, "episode_lengths": None}
         models = list(models_named([self.row["document"]]))
         async with self._storing(changed | start) as db:
+            await hold_models(db, self.row["project_id"], models, live_id=self.row["id"])
             mine = "where (project_id, live_id) = (%(project_id)s, %(id)s)"
             await db.execute(f"delete from live_actions {mine}", self.row)
         self.run.close()

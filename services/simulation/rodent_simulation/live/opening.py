@@ -84,7 +84,11 @@ async def _store(
 
 
 def models_in(row: Row) -> list[Row]:
-    return list(models_named([row["document"], *(made["change"] for made in row["journal"])]))
+    """The document's own is left out if another took its place before the first step."""
+    changes = [made["change"] for made in row["journal"]]
+    first = (made["change"].get("controller") or {} for made in row["journal"] if not made["step"])
+    replaced = any("model" in controller for controller in first)
+    return list(models_named(changes if replaced else [row["document"], *changes]))
 
 
 async def _start(caller: TokenHolder, asked: live.Start) -> Opened:

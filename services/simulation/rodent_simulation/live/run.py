@@ -21,6 +21,7 @@ from rodent_service.database import Row
 from rodent_simulation.live.view import View
 
 _SPELL_SECONDS, _QUICK_SECONDS = 0.03, 0.001
+_QUICK_SUBSTEPS = 200
 
 
 class LiveRun:
@@ -49,7 +50,10 @@ class LiveRun:
 
     def is_quick(self, steps: int) -> bool:
         """Whether these steps cost less than handing them to a thread."""
-        return self.model is None and steps * self._step_seconds < _QUICK_SECONDS
+        # Odour spreads only once a beat, so the last steps may not have shown its cost.
+        substeps = self.simulation.arrays.fields.sources["substeps"].sum()
+        steady = self.model is None and bool(substeps < _QUICK_SUBSTEPS)
+        return steady and steps * self._step_seconds < _QUICK_SECONDS
 
     def advance(self, steps: int) -> None:
         """Take some of these steps, few enough that a slow model keeps no command waiting."""
@@ -82,7 +86,7 @@ class LiveRun:
         return change
 
     def change(self, change: Change, author: str | None) -> None:
-        if self.model:
+        if self.model or self.step == 0:  # a model may yet be chosen for the first step
             self._pilot.observe()
         self.simulation.intervene(change, author)
         if change.controller:

@@ -19,10 +19,12 @@ from rodent.schemas import live
 from rodent_service.callers import TokenHolder
 from rodent_service.database import Row
 from rodent_service.problems import Problem
+from rodent_service.quotas import recording_bytes
 from rodent_simulation.live import opening
 from rodent_simulation.live.clock import Clock
 from rodent_simulation.live.held import HeldRun
 from rodent_simulation.live.protocol import Closing, closing_for, read_command, refusal_of
+from rodent_simulation.live.shares import Share
 
 SEND_SECONDS, OPENING_SECONDS = 120, 60
 FIELD_SECONDS, FIELD_CELLS = 0.5, 64
@@ -31,14 +33,15 @@ FIELD_SECONDS, FIELD_CELLS = 0.5, 64
 class Session:
     _clock: Clock
 
-    def __init__(self, socket: WebSocket, caller: TokenHolder) -> None:
-        self._socket, self._caller = socket, caller
+    def __init__(self, socket: WebSocket, caller: TokenHolder, share: Share) -> None:
+        self._socket, self._caller, self._share = socket, caller, share
         self._held: HeldRun | None = None
         self._open_by = time.monotonic() + OPENING_SECONDS
         self._overlay: str | None = None
         self._field_of, self._field_at = (0, 0), 0.0
 
     async def serve(self) -> None:
+        answering = False
         try:
             while True:
                 try:
@@ -49,7 +52,9 @@ class Session:
                 else:
                     if message["type"] == "websocket.disconnect":
                         return
+                    answering = True
                     await self._answer(message.get("text") or message.get("bytes") or "")
+                    answering = False
                 if self._held:
                     await self._keep_up(self._held)
                 elif time.monotonic() >= self._open_by:
@@ -57,8 +62,9 @@ class Session:
         finally:
             if self._held:
                 self._held.run.close()
-                with suppress(Closing):
-                    await self._held.checkpoint({})
+                if not answering:  # a command that is cut short will be given again
+                    with suppress(Closing):
+                        await self._held.checkpoint({})
 
     # Commands
 
@@ -107,6 +113,7 @@ class Session:
             case live.Plain(type="end"):
                 await held.end()
                 held.run.close()
+                self._share.planned[self] = 0
                 self._held, self._open_by = None, time.monotonic() + OPENING_SECONDS
         return held
 
@@ -114,7 +121,10 @@ class Session:
         """A run that is open already is let go only once the new one is there."""
         if self._held:
             await self._held.checkpoint({})
-        held = HeldRun(self._caller, *await opening.open_run(self._caller, command))
+        async with self._share.opening:
+            self._share.check_room(self)
+            held = HeldRun(self._caller, *await opening.open_run(self._caller, command))
+            self._share.planned[self] = recording_bytes(held.row["document"], held.run.steps)
         await held.load_models(opening.models_in(held.row))
         if self._held:
             self._held.run.close()
