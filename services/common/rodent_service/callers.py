@@ -12,7 +12,7 @@ from rodent_service.database import Database, Row, Transaction
 from rodent_service.logs import request_id
 from rodent_service.problems import Problem
 from rodent_service.settings import ProjectSettings
-from rodent_service.web import from_the_gateway, metrics_response
+from rodent_service.web import internal_service
 
 CALLER_HEADER = "X-Rodent-Caller"
 
@@ -66,16 +66,13 @@ PassedOn = Annotated[TokenHolder, Depends(_passed_on)]
 def project_service(settings: ProjectSettings, router: Any, **options: Any) -> FastAPI:
     """Return an internal service whose routes work on projects, as the gateway's caller."""
     database = Database(settings.database_url.get_secret_value(), settings.database_connections)
-    app = FastAPI(openapi_url=None, lifespan=lambda app: database.opened(), **options)
-    app.state.database, app.state.settings = database, settings
-    only_the_gateway = [Depends(from_the_gateway(settings.internal_key))]
-    app.include_router(router, dependencies=only_the_gateway)
-    app.get("/metrics", dependencies=only_the_gateway)(metrics_response)
 
-    @app.get("/readyz")
-    async def readyz() -> dict[str, str]:
+    async def reach_database() -> None:
         async with database.transaction() as db:
             await db.execute("select")
-        return {"status": "ok"}
 
+    app = internal_service(
+        settings, router, reach_database, lifespan=lambda app: database.opened(), **options
+    )
+    app.state.database, app.state.settings = database, settings
     return app

@@ -3,10 +3,11 @@
 import re
 import secrets
 import time
+from collections.abc import Awaitable, Callable
 from typing import Annotated, Any
 
 import uvicorn
-from fastapi import FastAPI, Header, Response
+from fastapi import APIRouter, Depends, FastAPI, Header, Response
 from prometheus_client import CONTENT_TYPE_LATEST, Histogram, generate_latest
 from pydantic import SecretStr
 from starlette.datastructures import Headers
@@ -121,6 +122,27 @@ def from_the_gateway(key: SecretStr) -> Any:
 
 def metrics_response() -> Response:
     return Response(generate_latest(), media_type=CONTENT_TYPE_LATEST)
+
+
+def internal_service(
+    settings: WebSettings,
+    router: APIRouter,
+    needs: Callable[[], Awaitable[None]] | None = None,
+    **options: Any,
+) -> FastAPI:
+    """Return an app that only the gateway may call. It is ready unless `needs` raises."""
+    app = FastAPI(openapi_url=None, **options)
+    only_the_gateway = [Depends(from_the_gateway(settings.internal_key))]
+    app.include_router(router, dependencies=only_the_gateway)
+    app.get("/metrics", dependencies=only_the_gateway)(metrics_response)
+
+    @app.get("/readyz")
+    async def readyz() -> dict[str, str]:
+        if needs:
+            await needs()
+        return {"status": "ok"}
+
+    return app
 
 
 def run_server(app: Any, settings: WebSettings) -> None:

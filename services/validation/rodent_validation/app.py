@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from fastapi import APIRouter, Depends, FastAPI, Request
+from fastapi import APIRouter, Request
 from fastapi.concurrency import run_in_threadpool
 
 from rodent.schemas import Report
@@ -19,14 +19,13 @@ from rodent.schemas.messages import (
 from rodent.validation import Edit, EditBus, check_content
 from rodent_service.logs import log_as_json
 from rodent_service.settings import WebSettings
-from rodent_service.web import BODY_BYTES, equip, from_the_gateway, metrics_response, run_server
+from rodent_service.web import BODY_BYTES, equip, internal_service, run_server
 from rodent_validation.accepting import accept_document, accept_plan, sound_templates
 from rodent_validation.shapes import geometry_of
 
 
 def create_app(settings: WebSettings) -> Any:
-    app = FastAPI(openapi_url=None, max_body_size=3 * BODY_BYTES)
-    router = APIRouter(dependencies=[Depends(from_the_gateway(settings.internal_key))])
+    router = APIRouter()
     offered = Templates(items=list(sound_templates()))
 
     @router.get("/templates")
@@ -60,13 +59,7 @@ def create_app(settings: WebSettings) -> Any:
     def geometry(message: DocumentMessage) -> Geometry:
         return geometry_of(message.document)
 
-    @app.get("/readyz")
-    async def readyz() -> dict[str, str]:
-        return {"status": "ok"}
-
-    router.get("/metrics")(metrics_response)
-    app.include_router(router)
-    return equip(app)
+    return equip(internal_service(settings, router, max_body_size=3 * BODY_BYTES))
 
 
 def serve() -> None:

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from typing import Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from fastapi import APIRouter, Depends, FastAPI
+from fastapi import APIRouter, FastAPI
 
 from rodent.errors import RodentError, shorten
 from rodent.schemas import Document
@@ -15,7 +15,7 @@ from rodent.schemas.weather import Credit, Places, Suggestions, WeatherRequest
 from rodent_service.logs import log_as_json
 from rodent_service.problems import Problem
 from rodent_service.settings import WeatherSettings
-from rodent_service.web import BODY_BYTES, equip, from_the_gateway, metrics_response, run_server
+from rodent_service.web import BODY_BYTES, equip, internal_service, run_server
 from rodent_weather.open_meteo import OpenMeteo
 from rodent_weather.suggesting import suggest
 
@@ -66,8 +66,7 @@ def create_app(settings: WeatherSettings) -> Any:
         async with open_meteo.http:
             yield
 
-    app = FastAPI(openapi_url=None, max_body_size=BODY_BYTES, lifespan=lifespan)
-    router = APIRouter(dependencies=[Depends(from_the_gateway(settings.internal_key))])
+    router = APIRouter()
 
     @router.get("/weather/places")
     async def places(name: str) -> Places:
@@ -92,13 +91,7 @@ def create_app(settings: WeatherSettings) -> Any:
             skipped=skipped,
         )
 
-    @app.get("/readyz")
-    async def readyz() -> dict[str, str]:
-        return {"status": "ok"}
-
-    router.get("/metrics")(metrics_response)
-    app.include_router(router)
-    return equip(app)
+    return equip(internal_service(settings, router, max_body_size=BODY_BYTES, lifespan=lifespan))
 
 
 def serve() -> None:
