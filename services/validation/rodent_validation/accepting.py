@@ -59,10 +59,7 @@ def accept_plan(plan: Plan) -> AcceptedPlan:
         warnings += _of_variant(name, checked.report.warnings)
     for document in documents.values() or [base]:
         made = read_changes(document, plan_of(document.arena), plan.changes, plan.steps)
-    if any(
-        i.step and i.change.controller and "model" in i.change.controller.model_fields_set
-        for i in made
-    ):
+    if any(i.step and i.change.sets_model for i in made):
         raise RodentError(
             "A queued run keeps one model throughout. Use a live run to change it midway."
         )

@@ -28,3 +28,8 @@ class Change(Model):
     """A bare true or false is short for {"active": ...}."""
     controller: Controller | None = None
     """Each of its fields that is given replaces the one in force."""
+
+    @property
+    def sets_model(self) -> bool:
+        """Whether it chooses a model, or sets one aside with None."""
+        return self.controller is not None and "model" in self.controller.model_fields_set

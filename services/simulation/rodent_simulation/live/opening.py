@@ -158,7 +158,7 @@ async def _continue(caller: TokenHolder, asked: live.Continue) -> Opened:
     table = saved.to_dataframe()
     actions = table[["turn", "speed"]].to_numpy()[1 : asked.step + 1].copy()
     actions[~_driven(told["controller"]["type"] != "baseline", journal, asked.step)] = np.nan
-    if foreign and not any(_sets_model(made) for made in journal):
+    if foreign and not any(made.change.sets_model for made in journal):
         hand_over = checked(Change, {"controller": {"model": None}}, "")
         journal.append(
             Intervention(step=asked.step, change=hand_over, author=str(caller.token["user_id"]))
@@ -190,10 +190,6 @@ def _episode_lengths(controller: Row) -> dict[str, int]:
         for model in used
         if model.get("episode_length")
     }
-
-
-def _sets_model(made: Intervention) -> bool:
-    return bool(made.change.controller and "model" in made.change.controller.model_fields_set)
 
 
 def _journal_of(source: Row, saved: Run, before: int) -> list[Intervention]:
@@ -241,7 +237,7 @@ async def _take_over_controller(
             )
         if found and found["sha256"] == controller.get("sha256"):
             named = Document.model_validate(saved.provenance["document"]).controller.model
-            chosen = any(made.step == 0 and _sets_model(made) for made in journal)
+            chosen = any(made.step == 0 and made.change.sets_model for made in journal)
             if wanted.controller and named != wanted.controller.model and not chosen:
                 journal.insert(0, Intervention(step=0, change=wanted))
             return None
@@ -251,6 +247,6 @@ async def _take_over_controller(
 def _driven(at_first: bool, journal: list[Intervention], steps: int) -> Array:
     """Mark the steps whose actions did not come from the baseline."""
     driven = np.full(steps, at_first)
-    for made in filter(_sets_model, journal):
+    for made in (made for made in journal if made.change.sets_model):
         driven[made.step :] = bool(made.change.controller and made.change.controller.model)
     return driven

@@ -107,11 +107,7 @@ class LiveRun:
         """The provenance names what took the first step, and every model that was chosen."""
         model = self.simulation.document.controller.model
         for made in self.simulation.interventions:
-            if (
-                made.step == 0
-                and made.change.controller
-                and "model" in made.change.controller.model_fields_set
-            ):
+            if made.step == 0 and made.change.controller and made.change.sets_model:
                 model = made.change.controller.model
         used = {
             key: policy.provenance
