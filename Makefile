@@ -2,8 +2,11 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 UV_PIN := $(shell grep '^uv==' infra/requirements-dev.txt)
+NPM := $(BIN)/python -m infra.npm --silent
+PORTAL := services/portal/rodent_portal
+MODULES := $(PORTAL)/node_modules/.package-lock.json
 
-.PHONY: install up test test-learning lint bench docs pins
+.PHONY: portal-types install up test test-learning lint bench docs pins
 
 install: $(INSTALLED)  ## Build .venv from the pinned requirements
 
@@ -14,10 +17,18 @@ $(INSTALLED): pyproject.toml infra/requirements-dev.txt
 		-r infra/requirements-dev.txt --editable .
 	touch $@
 
+$(MODULES): $(PORTAL)/package-lock.json | $(INSTALLED)
+	$(NPM) ci --ignore-scripts
+
+portal-types: $(INSTALLED) $(MODULES)  ## Generate the portal's types from the API's schema
+	$(BIN)/python -m infra.portal_types
+	$(NPM) run types
+
 up: $(INSTALLED)  ## Start a whole deployment here; ARGS="--port 8080 --data FOLDER"
 	exec $(BIN)/rodent-server up $(ARGS)
 
-test: $(INSTALLED)  ## Run the tests, with the floor on coverage
+test: $(INSTALLED) $(MODULES)  ## Run the tests, with the floor on coverage
+	$(NPM) test
 	$(BIN)/pytest --numprocesses auto --dist loadfile --cov
 
 test-learning:  ## Train with torch and Stable-Baselines3, in a venv of their own
@@ -25,11 +36,12 @@ test-learning:  ## Train with torch and Stable-Baselines3, in a venv of their ow
 	.peers/learning/bin/pip install --quiet -r infra/requirements-learning.txt -e '.[train]' pytest
 	.peers/learning/bin/pytest tests/learning
 
-lint: $(INSTALLED)  ## Check style, types and the direction of imports
+lint: portal-types  ## Check style, types and the direction of imports
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(NPM) run check
 
 bench: $(INSTALLED)  ## Time the product beside its peers; ONLY=engine picks one suite
 	$(BIN)/python -m tests.benchmarks $(ONLY)

@@ -1,4 +1,11 @@
 # One image for every service. Build it from the repository's root.
+FROM node:24-trixie-slim AS portal
+WORKDIR /portal
+COPY services/portal/rodent_portal/package*.json ./
+RUN npm ci --omit=dev --ignore-scripts
+COPY services/portal/rodent_portal .
+RUN npm run build
+
 FROM python:3.13-slim-trixie AS build
 WORKDIR /source
 COPY infra/requirements.txt infra/
@@ -22,7 +29,9 @@ RUN useradd --uid 10001 --create-home rodent \
         /secrets/weather \
         /secrets/worker
 COPY --from=build /opt/rodent /opt/rodent
-ENV PATH=/opt/rodent/bin:$PATH NUMBA_CACHE_DIR=/var/cache/rodent PYTHONUNBUFFERED=1
+COPY --from=portal /portal/dist /opt/portal
+ENV PATH=/opt/rodent/bin:$PATH RODENT_PORTAL_DIR=/opt/portal \
+    NUMBA_CACHE_DIR=/var/cache/rodent PYTHONUNBUFFERED=1
 USER 10001
 WORKDIR /home/rodent
 ENTRYPOINT ["rodent-server"]

@@ -39,7 +39,12 @@ def install(requirement, folder):
     source, venv = folder / "source", folder / "venv"
     source.mkdir()
     for name in SHIPPED:
-        (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, source / name)
+        if (ROOT / name).is_dir():
+            shutil.copytree(
+                ROOT / name, source / name, ignore=shutil.ignore_patterns("node_modules")
+            )
+        else:
+            shutil.copy(ROOT / name, source / name)
     pins = ["--constraint", ROOT / "infra" / "requirements-dev.txt"]
     call(find_uv_bin(), "venv", "--python", sys.executable, venv)
     call(find_uv_bin(), "pip", "install", "--python", venv, *pins, requirement(source))

@@ -12,6 +12,7 @@ from rodent.cli.output import complain, print_table, say
 from rodent.errors import RodentError
 from rodent_infra.accounts import api_token_for, sign_in_token_for
 from rodent_infra.database import driver, migrate, transaction
+from rodent_infra.local.portal import build_portal
 from rodent_infra.local.processes import Process
 from rodent_infra.local.stack import HOST, Stack, is_free
 
@@ -39,6 +40,7 @@ def launch(folder: Path, port: int) -> None:
             return processes
 
         say(f"Starting Rodent Lab, with its data in {stack.folder}")
+        build_portal(stack.folder / "portal")
         servers = start([stack.postgres(), stack.redis(), stack.mailpit()])
         migrate(stack.admin)
         say("Starting the services. The first time, the worker compiles the engine.")

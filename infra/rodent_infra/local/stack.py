@@ -166,7 +166,8 @@ class Stack:
         addresses: dict[str, dict[str, Any]] = {
             **{name: {"host": HOST, "port": self.ports[name]} for name in _INTERNAL},
             "worker": {"ready_file": self.folder / "run" / "worker.ready"},
-            "gateway": {"host": HOST, "port": port} | {f"{n}_url": url for n, url in urls.items()},
+            "gateway": {"host": HOST, "port": port, "portal_dir": self.folder / "portal"}
+            | {f"{n}_url": url for n, url in urls.items()},
         }
         usual = {
             "RODENT_PUBLIC_URL": f"http://{HOST}:{port}",

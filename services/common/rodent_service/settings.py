@@ -135,6 +135,8 @@ class GatewaySettings(ProjectSettings, QueueSettings):
     """The validation service."""
     public_url: WebAddress
     """Where users reach the gateway. With https, cookies are marked Secure."""
+    portal_dir: Path | None = None
+    """The built portal. Without it only the API is served, and emailed links lead nowhere."""
     smtp_url: SmtpUrl
     """smtp://, smtp+starttls:// or smtps://, then [user:password@]host:port."""
     mail_from: str = "Rodent Lab <no-reply@rodent-lab.localhost>"

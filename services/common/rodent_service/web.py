@@ -25,7 +25,6 @@ _SAFE_HEADERS = [
     (b"x-content-type-options", b"nosniff"),
     (b"x-frame-options", b"DENY"),
     (b"referrer-policy", b"same-origin"),
-    (b"cache-control", b"no-store"),
 ]
 _SECONDS = Histogram("rodent_request_seconds", "Time to answer.", ["route", "status"])
 
@@ -47,8 +46,13 @@ class _Requests:
             nonlocal status
             if message["type"] == "http.response.start":
                 status = message["status"]
+                may_be_kept = any(
+                    name == b"cache-control" and b"immutable" in value
+                    for name, value in message["headers"]
+                )
                 message["headers"] = [
                     *message["headers"],
+                    *([] if may_be_kept else [(b"cache-control", b"no-store")]),
                     *_SAFE_HEADERS,
                     (b"x-request-id", known_as.encode()),
                 ]

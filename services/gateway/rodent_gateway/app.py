@@ -9,7 +9,7 @@ from fastapi_offline import FastAPIOffline
 
 from rodent import __version__
 from rodent_gateway import checks, health, live, models, pages, weather
-from rodent_gateway.accounts import profile, second_factor, signing_in, tokens
+from rodent_gateway.accounts import profile, second_factor, session, signing_in, tokens
 from rodent_gateway.batches import routes as batches
 from rodent_gateway.context import Gateway
 from rodent_gateway.experiments import routes as experiments
@@ -23,6 +23,7 @@ from rodent_service.web import BODY_BYTES, equip, run_server
 
 _FEATURES = (
     signing_in,
+    session,
     profile,
     second_factor,
     tokens,
@@ -62,7 +63,7 @@ def create_api() -> FastAPI:
     api = APIRouter(prefix="/api/v1")
     for feature in _FEATURES:
         api.include_router(feature.router)
-    for router in (api, health.router, pages.router):
+    for router in (api, health.router):
         app.include_router(router)
     return app
 
@@ -71,6 +72,8 @@ def create_app(settings: GatewaySettings) -> Any:
     app = create_api()
     app.state.gateway = Gateway(settings)
     served = equip(app)
+    if settings.portal_dir:
+        pages.serve_portal(app, settings.portal_dir)
     # The schema is kept, and served as it is left here.
     for operations in app.openapi()["paths"].values():
         for operation in operations.values():

@@ -1,13 +1,15 @@
-"""Routes that the validation service answers. They store nothing."""
+"""Routes about documents, most of them the validation service's. They store nothing."""
 
 from fastapi import APIRouter, Request
 
 from rodent.schemas import Report, limits
 from rodent.schemas.messages import DocumentMessage, DryRun, Geometry, Preview, Templates
+from rodent.schemas.reference import Reference, reference
 from rodent_gateway.context import Caller, SignedIn
 from rodent_gateway.validation_client import ValidationClient
 
 router = APIRouter(tags=["documents"])
+_REFERENCE = reference()
 _A_DOCUMENT = {"requestBody": {"required": True, "content": {"application/json": {"schema": {}}}}}
 
 
@@ -20,6 +22,13 @@ async def _service(caller: Caller) -> ValidationClient:
 async def list_templates(caller: SignedIn) -> Templates:
     """The presets, each with its whole document."""
     return await (await _service(caller)).ask("/templates", None, Templates)
+
+
+@router.get("/reference")
+async def get_reference(caller: SignedIn) -> Reference:
+    """The document's JSON Schema, the materials, the baseline's profiles, and the scopes."""
+    async with caller.transaction():
+        return _REFERENCE
 
 
 @router.post("/validate", openapi_extra=_A_DOCUMENT)

@@ -1,34 +1,44 @@
-"""Where links that people open in a browser lead."""
+"""Serves the portal, which is one page and its assets."""
 
+import secrets
 from pathlib import Path
-from uuid import UUID
 
-from fastapi import APIRouter
-from fastapi.responses import FileResponse, RedirectResponse
+from fastapi import FastAPI, Request, Response
+from fastapi.middleware.gzip import GZipMiddleware
+from fastapi.responses import HTMLResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.convertors import PathConvertor, register_url_convertor
+from starlette.types import Scope
 
-router = APIRouter(include_in_schema=False)
-_STATIC = Path(__file__).with_name("static")
-_POLICY = {
-    "Content-Security-Policy": "default-src 'none'; script-src 'self'; "
-    "connect-src 'self'; form-action 'none'"
-}
-
-
-@router.get("/")
-async def home() -> RedirectResponse:
-    return RedirectResponse("/docs")
+_NONCE_MARK = "RODENT_NONCE"
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self' 'nonce-{nonce}'; "
+    "img-src 'self' blob:; font-src 'self'; connect-src 'self'; "
+    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+)
 
 
-@router.get("/account")
-async def account_page() -> FileResponse:
-    return FileResponse(_STATIC / "account.html", headers=_POLICY)
+class _OutsideTheApi(PathConvertor):
+    regex = "(?!api/).*"
 
 
-@router.get("/account.js")
-async def account_script() -> FileResponse:
-    return FileResponse(_STATIC / "account.js")
+class _Assets(StaticFiles):
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        response = await super().get_response(path, scope)
+        # Each name holds a hash of the content.
+        response.headers["Cache-Control"] = "public, max-age=31536000, immutable"
+        return response
 
 
-@router.get("/runs/{run_id}")
-async def review_link(run_id: UUID) -> RedirectResponse:
-    return RedirectResponse(f"/api/v1/runs/{run_id}")
+def serve_portal(app: FastAPI, built: Path) -> None:
+    """Answer every address that is still free with the page, which shows what belongs there."""
+    page = (built / "index.html").read_text(encoding="utf-8")
+
+    async def portal(request: Request) -> Response:
+        nonce = secrets.token_urlsafe()
+        policy = {"Content-Security-Policy": _POLICY.format(nonce=nonce)}
+        return HTMLResponse(page.replace(_NONCE_MARK, nonce), headers=policy)
+
+    register_url_convertor("page", _OutsideTheApi())
+    app.mount("/assets", GZipMiddleware(_Assets(directory=built / "assets"), compresslevel=4))
+    app.add_route("/{address:page}", portal, include_in_schema=False)

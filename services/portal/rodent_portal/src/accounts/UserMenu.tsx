@@ -1,0 +1,5 @@
+import { useSession } from "./session";
+
+export function UserMenu() {
+  return useSession().data?.email;
+}

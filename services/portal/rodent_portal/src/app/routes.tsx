@@ -1,0 +1,29 @@
+import { createBrowserRouter } from "react-router";
+import { accountRoutes, openRoutes } from "@/accounts/routes";
+import { SignedIn } from "@/accounts/SignedIn";
+import { editorRoutes } from "@/editor/routes";
+import { modelRoutes } from "@/models/routes";
+import { projectRoutes } from "@/projects/routes";
+import { Waiting } from "@/ui/states";
+import { Crashed, NotFound } from "./DeadEnds";
+import { Shell } from "./Shell";
+
+export const router = createBrowserRouter([
+  {
+    Component: Shell,
+    HydrateFallback: Waiting,
+    children: [
+      {
+        ErrorBoundary: Crashed,
+        children: [
+          ...openRoutes,
+          {
+            Component: SignedIn,
+            children: [...accountRoutes, ...projectRoutes, ...modelRoutes, ...editorRoutes],
+          },
+          { path: "*", Component: NotFound },
+        ],
+      },
+    ],
+  },
+]);

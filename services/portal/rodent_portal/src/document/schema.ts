@@ -1,0 +1,77 @@
+import type { Need } from "@/api/access";
+import type { Api, Document } from "@/api/types";
+import { type Path, valueAt } from "./paths";
+
+/** As much of JSON Schema as the document's own uses. */
+export interface Schema {
+  $ref?: string;
+  $defs?: Record<string, Schema>;
+  anyOf?: Schema[];
+  oneOf?: Schema[];
+  properties?: Record<string, Schema>;
+  additionalProperties?: Schema | boolean;
+  items?: Schema;
+  prefixItems?: Schema[];
+  type?: string;
+  const?: unknown;
+  enum?: string[];
+  default?: unknown;
+  description?: string;
+  minimum?: number;
+  maximum?: number;
+  exclusiveMinimum?: number;
+  exclusiveMaximum?: number;
+  maxLength?: number;
+  pattern?: string;
+  nullable?: boolean;
+}
+
+/** Follows references, and picks the branch of a union that `value` belongs to. */
+function resolved(root: Schema, schema: Schema, value: unknown): Schema {
+  const { $ref, anyOf, oneOf, ...own } = schema;
+  if ($ref) return { ...root.$defs?.[$ref.slice("#/$defs/".length)], ...own };
+  const branches = (anyOf ?? oneOf)?.map((branch) => resolved(root, branch, value));
+  if (!branches) return schema;
+  const type = valueAt(value, ["type"]);
+  const chosen = branches.find((branch) => branch.properties?.type?.const === type) ?? branches[0];
+  return { ...chosen, ...own, nullable: branches.some((branch) => branch.type === "null") };
+}
+
+export function schemaAt(reference: Api["Reference"], document: Document, path: Path): Schema {
+  const root = reference.document_schema as Schema;
+  return path.reduce((outer: Schema, key, depth) => {
+    const inner =
+      outer.properties?.[key] ??
+      outer.prefixItems?.[Number(key)] ??
+      outer.items ??
+      outer.additionalProperties;
+    return resolved(
+      root,
+      typeof inner === "object" ? inner : {},
+      valueAt(document, path.slice(0, depth + 1)),
+    );
+  }, root);
+}
+
+/** A new part of a document, with the schema's defaults for whatever is not given. */
+export function withDefaults<Name extends keyof Api>(
+  reference: Api["Reference"],
+  name: Name,
+  given: Partial<Api[Name]>,
+): Api[Name] {
+  const fields = Object.entries(
+    (reference.document_schema as Schema).$defs?.[name]?.properties ?? {},
+  );
+  const kept = fields.filter(([key, field]) => key in given || "default" in field);
+  const defaults = Object.fromEntries(
+    kept.map(([key, field]) => [key, structuredClone(field.default)]),
+  );
+  return { ...defaults, ...given } as Api[Name];
+}
+
+/** What it takes to change the value at a path. The database has the last word. */
+export function needAt(reference: Api["Reference"], document: Document, path: Path): Need {
+  const [key, index] = path;
+  if (key === "stimuli") return document.stimuli[Number(index)]?.type ?? "researcher";
+  return reference.key_scopes[key as string] ?? "researcher";
+}

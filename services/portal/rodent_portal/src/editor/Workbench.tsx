@@ -1,0 +1,26 @@
+import type { ReactNode } from "react";
+import { ChecksPanel } from "./checks/ChecksPanel";
+import classes from "./Editor.module.css";
+
+interface WorkbenchProps {
+  tools: ReactNode;
+  plan: ReactNode;
+  panel: ReactNode;
+  panelLabel: string;
+}
+
+/** The layout that set-up and the builder share. */
+export function Workbench({ tools, plan, panel, panelLabel }: WorkbenchProps) {
+  return (
+    <div className={classes.workbench}>
+      <div className={classes.tools}>{tools}</div>
+      <div className={classes.plan}>{plan}</div>
+      <section className={classes.panel} aria-label={panelLabel}>
+        {panel}
+      </section>
+      <section className={classes.checks} aria-label="Checks">
+        <ChecksPanel />
+      </section>
+    </div>
+  );
+}

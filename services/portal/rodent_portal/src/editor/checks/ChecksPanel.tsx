@@ -1,0 +1,3 @@
+export function ChecksPanel() {
+  return null;
+}

@@ -1,0 +1,3 @@
+export function PlanMarks() {
+  return null;
+}

@@ -1,0 +1,19 @@
+import { Navigate, type RouteObject } from "react-router";
+
+export const editorRoutes: RouteObject[] = [
+  {
+    path: "experiments/:experimentId",
+    lazy: { Component: async () => (await import("./EditorPage")).EditorPage },
+    children: [
+      { index: true, element: <Navigate to="setup" replace /> },
+      {
+        path: "setup",
+        lazy: { Component: async () => (await import("./setup/SetupPage")).SetupPage },
+      },
+      {
+        path: "arena",
+        lazy: { Component: async () => (await import("./builder/BuilderPage")).BuilderPage },
+      },
+    ],
+  },
+];

@@ -1,0 +1,5 @@
+import type { Api } from "@/api/types";
+
+export function ModelList({ project }: { project: Api["Project"] }) {
+  return project.name;
+}
