@@ -1,11 +1,11 @@
 import { Select, SimpleGrid, Switch, Text, TextInput } from "@mantine/core";
-import { useState } from "react";
 import type { Document, Point } from "@/api/types";
 import { valueAt } from "@/document/paths";
 import { inWords } from "@/ui/format";
 import { Explained } from "@/ui/guarded";
 import { readNumber } from "./numbers";
 import { type FieldProps, useField } from "./useField";
+import { useTyped } from "./useTyped";
 
 /** `placeholder` says what an empty field means, where the schema allows one. */
 export function NumberField({
@@ -13,28 +13,18 @@ export function NumberField({
   placeholder,
   ...props
 }: FieldProps<number | null> & { unit?: string; placeholder?: string }) {
-  const { value, set, refusal, schema, input } = useField(props);
-  // The text stays as it was typed, until the focus leaves or something else changes the value.
-  const [typed, setTyped] = useState<{ text: string; fault?: string; over: number | null }>();
-  const shown = typed && typed.over === (value ?? null) ? typed : undefined;
-
-  function take(text: string) {
-    const reading = readNumber(text, schema);
-    if ("value" in reading) set(reading.value, { typing: true });
-    setTyped(
-      "value" in reading
-        ? { text, over: reading.value }
-        : { text, ...reading, over: value ?? null },
-    );
-  }
-
+  const field = useField(props);
+  const { refusal, schema, input } = field;
+  const typed = useTyped({ ...field, value: field.value ?? null }, (text) =>
+    readNumber(text, schema),
+  );
   return (
     <Explained whyNot={refusal}>
       <TextInput
         {...input}
         inputMode="decimal"
-        value={shown?.text ?? String(value ?? "")}
-        error={shown?.fault}
+        value={typed.text ?? String(field.value ?? "")}
+        error={typed.fault}
         placeholder={placeholder}
         rightSection={
           unit && (
@@ -45,9 +35,9 @@ export function NumberField({
         }
         rightSectionWidth={unit && 14 + 7 * unit.length}
         rightSectionPointerEvents="none"
-        onChange={(event) => take(event.target.value)}
+        onChange={(event) => typed.take(event.target.value)}
         onBlur={() => {
-          if (!shown?.fault) setTyped(undefined);
+          typed.leave();
           input.onBlur();
         }}
       />

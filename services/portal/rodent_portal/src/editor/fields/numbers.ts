@@ -1,10 +1,9 @@
 import type { Schema } from "@/document/schema";
 import { formatNumber } from "@/ui/format";
-
-type Reading = { value: number | null } | { fault: string };
+import type { Reading } from "./useTyped";
 
 /** A typed number, with a decimal point or comma, if the schema allows it. */
-export function readNumber(text: string, schema: Schema): Reading {
+export function readNumber(text: string, schema: Schema): Reading<number | null> {
   const typed = text.replace(/\s/g, "").replace("−", "-");
   if (typed === "") return schema.nullable ? { value: null } : { fault: "Enter a number." };
   const whole = schema.type === "integer";

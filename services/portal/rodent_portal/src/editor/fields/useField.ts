@@ -13,21 +13,42 @@ export interface FieldProps<Value> {
   write?: (document: Document, value: Value) => void;
 }
 
-/** Ties an input to a value of the draft, with the schema's range and the scope that it takes. */
-export function useField<Value>({ path, label, description, write }: FieldProps<Value>) {
-  const { draft, project, reference } = useEditor();
-  const pointer = pointerTo(path);
-  const value = useDraft((now) => valueAt(now.document, path)) as Value;
-  const refusal = useDraft((now) => whyNot(project, needAt(reference, now.document, path)));
-  const isSought = useDraft(({ sought }) => sought === pointer);
-  const ref = useRef<HTMLInputElement>(null);
+export const isWithin = (pointer: string, outer: string): boolean =>
+  `${pointer}/`.startsWith(`${outer}/`);
 
+/** Why the user may not change what is at a path, if they may not. */
+export function useRefusal(path: Path): string | undefined {
+  const { project, reference } = useEditor();
+  return useDraft((now) => whyNot(project, needAt(reference, now.document, path)));
+}
+
+/** A ref for the control that takes the focus when `pointer`, or what holds it, is sought. */
+export function useSought<Control extends HTMLElement>(pointer: string) {
+  const { draft } = useEditor();
+  const sought = useDraft(({ sought }) => (sought && isWithin(pointer, sought) ? sought : null));
+  const ref = useRef<Control>(null);
   useEffect(() => {
-    if (!isSought) return;
+    // Effects run in the order of the screen, so the first field inside an object answers for it.
+    if (!sought || draft.getState().sought !== sought) return;
     ref.current?.scrollIntoView({ block: "center" });
     ref.current?.focus();
     draft.setState({ sought: undefined });
-  }, [isSought, draft]);
+  }, [sought, draft]);
+  return ref;
+}
+
+/** Ties an input to a value of the draft, with the schema's range and the scope that it takes. */
+export function useField<Value, Control extends HTMLElement = HTMLInputElement>({
+  path,
+  label,
+  description,
+  write,
+}: FieldProps<Value>) {
+  const { draft, reference } = useEditor();
+  const pointer = pointerTo(path);
+  const value = useDraft((now) => valueAt(now.document, path)) as Value;
+  const refusal = useRefusal(path);
+  const ref = useSought<Control>(pointer);
 
   function set(next: Value, { typing = false } = {}) {
     const change = (document: Document) =>
@@ -39,6 +60,7 @@ export function useField<Value>({ path, label, description, write }: FieldProps<
     value,
     set,
     refusal,
+    pointer,
     schema: schemaAt(reference, draft.getState().document, path),
     input: {
       ref,
