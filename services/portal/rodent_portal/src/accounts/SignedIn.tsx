@@ -1,19 +1,23 @@
 import { Suspense } from "react";
 import { Navigate, Outlet, useLocation } from "react-router";
 import { Loaded, Waiting } from "@/ui/states";
+import { SignInAgain } from "./SignInAgain";
 import { useSession } from "./session";
 
 export function SignedIn() {
-  const from = useLocation();
+  const { pathname, search, hash } = useLocation();
   return (
     <Loaded query={useSession()}>
       {(user) =>
         user ? (
-          <Suspense fallback={<Waiting />}>
-            <Outlet />
-          </Suspense>
+          <>
+            <SignInAgain email={user.email} />
+            <Suspense fallback={<Waiting />}>
+              <Outlet />
+            </Suspense>
+          </>
         ) : (
-          <Navigate to="/sign-in" state={{ from }} replace />
+          <Navigate to="/sign-in" state={{ from: pathname + search + hash }} replace />
         )
       }
     </Loaded>

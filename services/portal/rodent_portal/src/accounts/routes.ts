@@ -1,4 +1,16 @@
 import type { RouteObject } from "react-router";
 
-export const openRoutes: RouteObject[] = [];
+export const openRoutes: RouteObject[] = [
+  { path: "sign-in", lazy: { Component: async () => (await import("./SignInPage")).SignInPage } },
+  { path: "sign-up", lazy: { Component: async () => (await import("./LinkRequests")).SignUpPage } },
+  {
+    path: "recover",
+    lazy: { Component: async () => (await import("./LinkRequests")).RecoverPage },
+  },
+  {
+    path: "account",
+    lazy: { Component: async () => (await import("./EmailedLinkPage")).EmailedLinkPage },
+  },
+];
+
 export const accountRoutes: RouteObject[] = [];
