@@ -20,8 +20,11 @@ def portal_schema() -> dict[str, Any]:
     api = create_api().openapi()
     schemas = api["components"]["schemas"]
     for schema in schemas.values():
-        if schema.get("properties", {}).get("document", {}).get("type") == "object":
-            schema["properties"]["document"] = {"$ref": f"{_PLACE}Document"}
+        field = schema.get("properties", {}).get("document", {})
+        for choice in field.get("anyOf", [field]):
+            if choice.get("type") == "object":
+                choice.clear()
+                choice["$ref"] = f"{_PLACE}Document"
     kinds: dict[str, Any] = {"Document": Document, "Command": live.Command, "Notice": live.Notice}
     for name, kind in kinds.items():
         added = TypeAdapter[Any](kind).json_schema(ref_template=_PLACE + "{model}")

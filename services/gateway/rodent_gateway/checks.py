@@ -3,7 +3,16 @@
 from fastapi import APIRouter, Request
 
 from rodent.schemas import Report, limits
-from rodent.schemas.messages import DocumentMessage, DryRun, Geometry, Preview, Templates
+from rodent.schemas.messages import (
+    DocumentMessage,
+    DryRun,
+    Geometry,
+    Inspection,
+    Merge,
+    Merged,
+    Preview,
+    Templates,
+)
 from rodent.schemas.reference import Reference, reference
 from rodent_gateway.context import Caller, SignedIn
 from rodent_gateway.validation_client import ValidationClient
@@ -16,6 +25,10 @@ _A_DOCUMENT = {"requestBody": {"required": True, "content": {"application/json":
 async def _service(caller: Caller) -> ValidationClient:
     async with caller.transaction():
         return caller.gateway.validation
+
+
+async def _text_of(request: Request) -> bytes:
+    return (await request.body())[: limits.DOCUMENT_BYTES + 1]
 
 
 @router.get("/templates")
@@ -34,10 +47,19 @@ async def get_reference(caller: SignedIn) -> Reference:
 @router.post("/validate", openapi_extra=_A_DOCUMENT)
 async def validate(caller: SignedIn, request: Request) -> Report:
     """Check the document that is the body. Diagnostics give lines and columns of that text."""
-    service = await _service(caller)
-    return await service.ask(
-        "/validate", (await request.body())[: limits.DOCUMENT_BYTES + 1], Report
-    )
+    return await (await _service(caller)).ask("/validate", await _text_of(request), Report)
+
+
+@router.post("/inspect", openapi_extra=_A_DOCUMENT)
+async def inspect(caller: SignedIn, request: Request) -> Inspection:
+    """The same, with the document filled in and the floor that the rat cannot reach."""
+    return await (await _service(caller)).ask("/inspect", await _text_of(request), Inspection)
+
+
+@router.post("/edits/merge")
+async def merge_edits(caller: SignedIn, body: Merge) -> Merged:
+    """Combine two edits of one document. Objects go by id, and the result is not checked."""
+    return await (await _service(caller)).ask("/edits/merge", body, Merged)
 
 
 @router.post("/edits/dry-run")

@@ -12,6 +12,9 @@ from rodent.schemas.messages import (
     DocumentMessage,
     DryRun,
     Geometry,
+    Inspection,
+    Merge,
+    Merged,
     Plan,
     Preview,
     Templates,
@@ -21,7 +24,8 @@ from rodent_service.logs import log_as_json
 from rodent_service.settings import WebSettings
 from rodent_service.web import BODY_BYTES, equip, internal_service, run_server
 from rodent_validation.accepting import accept_document, accept_plan, sound_templates
-from rodent_validation.shapes import geometry_of
+from rodent_validation.merging import merge
+from rodent_validation.shapes import geometry_of, inspect
 
 
 def create_app(settings: WebSettings) -> Any:
@@ -35,6 +39,14 @@ def create_app(settings: WebSettings) -> Any:
     @router.post("/validate")
     async def validate(request: Request) -> Report:
         return (await run_in_threadpool(check_content, await request.body())).report
+
+    @router.post("/inspect")
+    async def inspect_text(request: Request) -> Inspection:
+        return await run_in_threadpool(inspect, await request.body())
+
+    @router.post("/edits/merge")
+    def merge_edits(message: Merge) -> Merged:
+        return merge(message)
 
     @router.post("/accept")
     def accept(message: DocumentMessage) -> Accepted:

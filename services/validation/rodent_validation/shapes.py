@@ -8,8 +8,11 @@ from rodent.geometry.relief import Surface
 from rodent.geometry.shapes import region_corners
 from rodent.geometry.solids import outline_corners
 from rodent.schemas import Point
-from rodent.schemas.messages import Area, Geometry, JsonObject, RegionShape, SolidShape
-from rodent.validation import check_data
+from rodent.schemas.messages import Area, Geometry, Inspection, JsonObject, RegionShape, SolidShape
+from rodent.validation import check_content, check_data
+from rodent.validation.subject import Subject
+
+_UNREADABLE = ("syntax", "structure", "reference")
 
 
 def geometry_of(data: JsonObject) -> Geometry:
@@ -18,13 +21,7 @@ def geometry_of(data: JsonObject) -> Geometry:
     subject = checked.subject
     if subject is None:
         raise InvalidExperiment(checked.report.diagnostics)
-    plan, radius = subject.plan, subject.document.rat.radius
-    reachable: shapely.Geometry = shapely.Polygon()
-    unreachable = reachable
-    if subject.whole and subject.start:
-        reachable = reachable_floor(plan, radius, subject.start)
-        free = shapely.MultiPolygon(list(floor_ever_free(plan, radius).parts))
-        unreachable = free.difference(reachable)
+    plan, (reachable, unreachable) = subject.plan, _reach(subject)
     regions = []
     for zone in reversed(plan.zones):
         corners, surface = region_corners(zone.region), plan.surfaces.get(zone.region.id)
@@ -40,9 +37,27 @@ def geometry_of(data: JsonObject) -> Geometry:
         floor=outline_corners(plan.arena),
         solids=solids,
         regions=regions,
-        reachable=_rings(reachable),
-        unreachable=_rings(unreachable),
+        reachable=reachable,
+        unreachable=unreachable,
     )
+
+
+def inspect(content: bytes) -> Inspection:
+    report, _, _, subject = check_content(content)
+    if subject is None or any(found.category in _UNREADABLE for found in report.errors):
+        return Inspection(report=report, document=None, unreachable=[])
+    _, unreachable = _reach(subject)
+    return Inspection(report=report, document=subject.document.to_dict(), unreachable=unreachable)
+
+
+def _reach(subject: Subject) -> tuple[Area, Area]:
+    """Return the floor that the rat can reach, and the free floor that it cannot."""
+    if not (subject.whole and subject.start):
+        return [], []
+    plan, radius = subject.plan, subject.document.rat.radius
+    reachable = reachable_floor(plan, radius, subject.start)
+    free = shapely.MultiPolygon(list(floor_ever_free(plan, radius).parts))
+    return _rings(reachable), _rings(free.difference(reachable))
 
 
 def _height(surface: Surface, point: Point) -> float:

@@ -13,7 +13,7 @@ class Difference(NamedTuple):
 
 def differences(before: Any, after: Any, path: str = "") -> Iterator[Difference]:
     """Yield each value that differs. Objects in lists go by id; a new order is a difference too."""
-    if _has_ids(before) and _has_ids(after):
+    if has_ids(before) and has_ids(after):
         before, after = ({item["id"]: item for item in items} for items in (before, after))
         if [name for name in before if name in after] != [name for name in after if name in before]:
             yield Difference(path, list(before), list(after))
@@ -26,8 +26,8 @@ def differences(before: Any, after: Any, path: str = "") -> Iterator[Difference]
         yield Difference(path, before, after)
 
 
-def _has_ids(value: object) -> bool:
+def has_ids(value: object) -> bool:
     """Whether each item has an id of its own, so that going by id hides none."""
     return isinstance(value, list) and len(value) == len(
-        {item["id"] for item in value if isinstance(item, dict) and "id" in item}
+        {item["id"] for item in value if isinstance(item, dict) and isinstance(item.get("id"), str)}
     )

@@ -129,6 +129,38 @@ class RegionShape(BaseModel):
     """At each corner; null where it keeps the height of the floor that it is drawn on."""
 
 
+class Inspection(Message):
+    """All that an editor needs to know of a document's text, from one check."""
+
+    report: Report
+    document: JsonObject | None
+    """With its defaults filled in; null while its syntax, structure or references are faulty."""
+    unreachable: Area
+
+
+class Merge(Message):
+    """Two edits of one document. All three have their defaults filled in."""
+
+    base: GivenObject
+    mine: GivenObject
+    theirs: GivenObject
+    keep_theirs: list[str] = []
+    """The paths of the clashes in which their value wins. Mine wins the others."""
+
+
+class Clash(BaseModel):
+    """A value that both changed. It is null on the side that deleted it."""
+
+    path: str
+    mine: Any
+    theirs: Any
+
+
+class Merged(Message):
+    document: JsonObject
+    clashes: list[Clash]
+
+
 class Geometry(Message):
     """An arena as the engine sees it. Regions come largest first, the order to draw them in."""
 

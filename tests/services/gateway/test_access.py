@@ -70,6 +70,8 @@ ROUTES = {
     "GET /templates": route(SIGNED_IN),
     "GET /reference": route(SIGNED_IN),
     "POST /validate": route(SIGNED_IN, {}),
+    "POST /inspect": route(SIGNED_IN, {}),
+    "POST /edits/merge": route(SIGNED_IN, {"base": {}, "mine": {}, "theirs": {}}),
     "POST /edits/dry-run": route(SIGNED_IN, {"document": {}, "edits": []}),
     "POST /geometry": route(SIGNED_IN, document),
     "GET /projects": route(SIGNED_IN),

@@ -8,7 +8,15 @@ from rodent_service.web import INTERNAL_HEADER
 from rodent_validation import accepting
 from tests.support.team import ok, refusal
 
-POSTS = ["/validate", "/accept", "/plans", "/edits/dry-run", "/geometry"]
+POSTS = [
+    "/validate",
+    "/inspect",
+    "/edits/merge",
+    "/accept",
+    "/plans",
+    "/edits/dry-run",
+    "/geometry",
+]
 
 
 @pytest.fixture
@@ -67,4 +75,18 @@ def test_geometry_shows_the_floor_that_a_wall_cuts_off(team):
     assert whole["unreachable"] == []
     cut["arena"]["doors"] = []
     [[ring]] = shapes(cut)["unreachable"]
+    assert min(x for x, _ in ring) > 50
+
+
+def test_an_inspection_fills_in_a_document_whose_only_faults_are_geometric(team, two_rooms):
+    def inspected(document):
+        return ok(team.http.post("/inspect", content=json.dumps(document).encode("utf-16")))
+
+    assert inspected(two_rooms)["document"] == team.document
+    two_rooms["arena"]["doors"][0]["wall"] = "gone"
+    assert inspected(two_rooms)["document"] is None
+    two_rooms["arena"]["doors"], two_rooms["rat"]["start"] = [], [0, 0]
+    found = inspected(two_rooms)
+    assert (found["report"]["ok"], found["document"]["rat"]["start"]) == (False, [0, 0])
+    [[ring]] = found["unreachable"]
     assert min(x for x, _ in ring) > 50

@@ -31,7 +31,7 @@ _PLACING = {"id", "start", "end", "thickness", "wall", "position", "width"}
 _Placed = TypeVar("_Placed", Wall, Door)
 
 
-class _Use(NamedTuple):
+class Use(NamedTuple):
     """A place where one object names another."""
 
     path: Path
@@ -62,7 +62,7 @@ def _all_ids_read(data: Any, path: Path) -> bool:
     )
 
 
-def _uses(data: Any) -> Iterator[_Use]:
+def uses_of_names(data: Any) -> Iterator[Use]:
     places: list[tuple[Path, str, str]] = [(("treatment", "chamber"), "region", "treatment")]
     places += [((*path, "wall"), "wall", "door") for path, _ in objects_at(data, KINDS["door"])]
     for path, bridge in objects_at(data, KINDS["bridge"]):
@@ -72,7 +72,7 @@ def _uses(data: Any) -> Iterator[_Use]:
         places += [((*ramp, "region"), "region", "bridge") for ramp, _ in ramps]
     for path, kind, user in places:
         if isinstance(name := value_at(data, path), str):
-            yield _Use(path, kind, name, user)
+            yield Use(path, kind, name, user)
 
 
 def _placed(model: type[_Placed], data: Any, kind: str) -> Iterator[tuple[Path, _Placed]]:
@@ -87,7 +87,7 @@ def _placed(model: type[_Placed], data: Any, kind: str) -> Iterator[tuple[Path, 
 
 class _Names:
     def __init__(self, data: Any) -> None:
-        self.data, self.uses, self._searches = data, list(_uses(data)), 0
+        self.data, self.uses, self._searches = data, list(uses_of_names(data)), 0
         self.ids: dict[str, dict[str, list[Path]]] = {kind: {} for kind in KINDS}
         for kind, start in KINDS.items():
             for path, item in objects_at(data, start):
@@ -135,7 +135,7 @@ class _Names:
                 if here < there:
                     yield path
 
-    def unknown(self, use: _Use) -> Finding:
+    def unknown(self, use: Use) -> Finding:
         owner = value_at(self.data, (*use.path[:3], "id"))
         related = (owner, use.name) if isinstance(owner, str) else (use.name,)
         user = f"{use.user} {shorten(owner)}" if isinstance(owner, str) else use.user
@@ -148,7 +148,7 @@ class _Names:
         offer = f"Did you mean '{fix.patch[0]['value']}'?" if fix else suggest(use.name, known)
         return Finding(use.path, f"{message} {offer}", related, fix)
 
-    def _nearest(self, use: _Use) -> Fix | None:
+    def _nearest(self, use: Use) -> Fix | None:
         slips = [name for name in self.ids[use.kind] if is_slip(use.name, name)]
         name = nearest_name(use.name, slips or self.ids[use.kind])
         return Fix(f"Use '{name}'", len(slips) == 1, [replace(use.path, name)]) if name else None

@@ -3,6 +3,7 @@ import createClient from "openapi-fetch";
 import createHooks from "openapi-react-query";
 import { create } from "zustand";
 import type { paths } from "./generated/schema";
+import { parseJson } from "./json";
 import type { Api } from "./types";
 
 /** What every failed request throws. Its message is for people. */
@@ -30,7 +31,10 @@ const unreachable = (status = 0) =>
 export const http = createClient<paths>();
 http.use({
   async onResponse({ response }) {
-    if (response.ok) return;
+    if (response.ok) {
+      response.json = async () => parseJson(await response.text());
+      return;
+    }
     // A proxy in front of the gateway answers in its own way.
     if (response.headers.get("content-type") !== "application/problem+json") {
       throw unreachable(response.status);

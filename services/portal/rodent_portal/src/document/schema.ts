@@ -1,3 +1,4 @@
+import { dequal } from "dequal";
 import type { Need } from "@/api/access";
 import type { Api, Document } from "@/api/types";
 import { type Path, valueAt } from "./paths";
@@ -74,4 +75,22 @@ export function needAt(reference: Api["Reference"], document: Document, path: Pa
   const [key, index] = path;
   if (key === "stimuli") return document.stimuli[Number(index)]?.type ?? "researcher";
   return reference.key_scopes[key as string] ?? "researcher";
+}
+
+/** What it takes to turn one document into another. */
+export function needsBetween(
+  reference: Api["Reference"],
+  before: Document,
+  after: Document,
+): Need[] {
+  const keys = (Object.keys(after) as (keyof Document)[]).filter(
+    (key) => !dequal(before[key], after[key]),
+  );
+  const types = new Set([...before.stimuli, ...after.stimuli].map((source) => source.type));
+  const ofType = ({ stimuli }: Document, type: string) =>
+    stimuli.filter((source) => source.type === type);
+  return [
+    ...keys.map((key) => reference.key_scopes[key] ?? "researcher"),
+    ...[...types].filter((type) => !dequal(ofType(before, type), ofType(after, type))),
+  ];
 }

@@ -9,6 +9,7 @@ import type { Api } from "@/api/types";
 import { LinkTabs } from "@/ui/LinkTabs";
 import { Trail, usePageTitle } from "@/ui/Page";
 import { Loaded } from "@/ui/states";
+import { Checking } from "./checks/Checking";
 import { EditorContext, useDraft, useEditor } from "./context";
 import { createDraft } from "./draft";
 import classes from "./Editor.module.css";
@@ -39,14 +40,16 @@ function InProject({ saved }: { saved: Api["Experiment"] }) {
 
 function Opened({ saved, project }: { saved: Api["Experiment"]; project: Api["Project"] }) {
   const reference = useReference();
-  const [draft] = useState(() => createDraft(saved));
+  const [draft] = useState(() => createDraft({ saved, document: saved.document }));
   const editor = useMemo(() => ({ draft, project, reference }), [draft, project, reference]);
   return (
     <EditorContext value={editor}>
-      <div className={classes.editor}>
-        <Heading />
-        <Outlet />
-      </div>
+      <Checking>
+        <div className={classes.editor}>
+          <Heading />
+          <Outlet />
+        </div>
+      </Checking>
     </EditorContext>
   );
 }

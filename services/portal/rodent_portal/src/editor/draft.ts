@@ -1,3 +1,4 @@
+import { dequal } from "dequal";
 import { produce } from "immer";
 import { createStore } from "zustand";
 import type { Api, Document } from "@/api/types";
@@ -5,16 +6,24 @@ import type { Thing } from "@/document/things";
 
 const UNDO_STEPS = 500;
 
-interface Step {
-  label: string;
-  document: Document;
-}
-
-export interface Draft {
-  /** The version that the edits started from. */
-  saved: Api["Experiment"];
+interface Content {
   /** Always has every field, as the server's documents do. */
   document: Document;
+  /** The JSON view's text, if it was edited last. The document follows once the text is sound. */
+  typed?: { text: string; isTakenIn: boolean };
+}
+
+/** All that must outlive a tab. */
+export interface Edits extends Content {
+  /** The version that they started from. */
+  saved: Api["Experiment"];
+}
+
+interface Step extends Content {
+  label: string;
+}
+
+export interface Draft extends Edits {
   past: Step[];
   future: Step[];
   selection: Thing[];
@@ -27,45 +36,63 @@ export interface Draft {
    */
   // biome-ignore lint/suspicious/noConfusingVoidType: a recipe need not return
   edit(label: string, change: (document: Document) => Document | void, gesture?: string): void;
+  type(label: string, text: string, gesture?: string): void;
   endGesture(): void;
   undo(): void;
   redo(): void;
   select(things: Thing[]): void;
+  /** Go on from another version. Undoing past that would take back other people's work. */
+  restart(saved: Api["Experiment"], document?: Document): void;
 }
 
-export function createDraft(saved: Api["Experiment"]) {
+export const hasUnsavedEdits = ({ saved, document, typed }: Edits): boolean =>
+  typed?.isTakenIn === false || !dequal(document, saved.document);
+
+export function createDraft(edits: Edits) {
   return createStore<Draft>((set, get) => {
+    const stepBack = (label: string): Step => ({
+      label,
+      document: get().document,
+      typed: get().typed,
+    });
+
+    function advance(label: string, content: Partial<Content>, gesture?: string) {
+      const now = get();
+      const goesOn = gesture !== undefined && gesture === now.gesture;
+      const past = goesOn ? now.past : [...now.past.slice(1 - UNDO_STEPS), stepBack(label)];
+      set({ ...content, past, future: [], gesture });
+    }
+
     function travel(from: "past" | "future", to: "past" | "future") {
       const now = get();
       const step = now[from].at(-1);
       if (!step) return;
+      const { label, ...content } = step;
       set({
-        document: step.document,
+        ...content,
         [from]: now[from].slice(0, -1),
-        [to]: [...now[to], { label: step.label, document: now.document }],
+        [to]: [...now[to], stepBack(label)],
         gesture: undefined,
       });
     }
+
     return {
-      saved,
-      document: saved.document,
+      ...edits,
       past: [],
       future: [],
       selection: [],
       edit(label, change, gesture) {
-        const now = get();
-        const document = produce(now.document, change);
-        if (document === now.document) return;
-        const goesOn = gesture !== undefined && gesture === now.gesture;
-        const past = goesOn
-          ? now.past
-          : [...now.past.slice(1 - UNDO_STEPS), { label, document: now.document }];
-        set({ document, past, future: [], gesture });
+        const document = produce(get().document, change);
+        if (document !== get().document) advance(label, { document, typed: undefined }, gesture);
       },
+      type: (label, text, gesture) =>
+        advance(label, { typed: { text, isTakenIn: false } }, gesture),
       endGesture: () => set({ gesture: undefined }),
       undo: () => travel("past", "future"),
       redo: () => travel("future", "past"),
       select: (selection) => set({ selection }),
+      restart: (saved, document = saved.document) =>
+        set({ saved, document, typed: undefined, past: [], future: [], gesture: undefined }),
     };
   });
 }

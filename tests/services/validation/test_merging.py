@@ -1,0 +1,73 @@
+import copy
+
+import pytest
+
+import rodent
+from rodent.schemas.messages import Merge
+from rodent_validation.merging import merge
+
+
+@pytest.fixture
+def sides(exp):
+    return [copy.deepcopy(exp.to_dict()) for _ in range(3)]
+
+
+def merged(sides, *keep_theirs):
+    base, mine, theirs = copy.deepcopy(sides)
+    return merge(Merge(base=base, mine=mine, theirs=theirs, keep_theirs=list(keep_theirs)))
+
+
+def test_edits_of_different_values_are_both_kept_wherever_their_objects_stand(sides):
+    _, mine, theirs = sides
+    mine["stimuli"][-1]["radius"] = 7
+    theirs["stimuli"][-1]["position"] = [1, 2]
+    del theirs["stimuli"][0]
+    mine["notes"] = theirs["notes"] = "The same"
+    found = merged(sides)
+    theirs["stimuli"][-1]["radius"] = 7
+    assert (found.document, found.clashes) == (theirs, [])
+
+
+def test_a_clash_is_mine_unless_theirs_is_chosen(sides):
+    _, mine, theirs = sides
+    mine["rat"]["start"], theirs["rat"]["start"] = [20, 50], [25, 60]
+    mine["arena"]["doors"] = []
+    theirs["arena"]["doors"][0]["width"] = 20
+    assert [dict(clash) for clash in merged(sides).clashes] == [
+        {"path": "rat.start", "mine": [20, 50], "theirs": [25, 60]},
+        {"path": "arena.doors.gate", "mine": None, "theirs": theirs["arena"]["doors"][0]},
+    ]
+    assert merged(sides).document == mine
+    assert merged(sides, "rat.start", "arena.doors.gate").document == theirs
+
+
+def test_two_new_walls_with_one_id_are_both_kept_with_their_doors(sides):
+    for side, z in zip(sides[1:], (20, 80), strict=True):
+        side["arena"]["walls"].append({"id": "new", "start": [60, z], "end": [90, z]})
+        side["arena"]["doors"].append({"id": "new", "wall": "new", "position": [75, z], "width": 8})
+    found = merged(sides)
+    doors = found.document["arena"]["doors"][1:]
+    assert [(d["id"], d["wall"], d["position"][1]) for d in doors] == [
+        ("new", "new", 80),
+        ("new_2", "new_2", 20),
+    ]
+    assert found.clashes == []
+    assert rodent.validate(found.document).diagnostics == []
+
+
+def test_a_region_that_changed_its_shape_is_not_mixed_with_the_old_shape(sides):
+    _, mine, theirs = sides
+    mine["arena"]["regions"][0] |= {"rect": None, "circle": [25, 50, 20]}
+    theirs["arena"]["regions"][0]["rotation"] = 10
+    found = merged(sides)
+    assert ([clash.path for clash in found.clashes], found.document) == (
+        ["arena.regions.west"],
+        mine,
+    )
+
+
+def test_my_new_order_is_kept(sides):
+    _, mine, theirs = sides
+    mine["arena"]["regions"].reverse()
+    theirs["arena"]["regions"][0]["label"] = "Theirs"
+    assert merged(sides).document["arena"]["regions"] == theirs["arena"]["regions"][::-1]
