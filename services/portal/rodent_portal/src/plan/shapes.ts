@@ -60,7 +60,7 @@ export function boundsOf(points: Point[]): { low: Point; high: Point; centre: Po
   return { low, high, centre: [(low[0] + high[0]) / 2, (low[1] + high[1]) / 2] };
 }
 
-type Line = { start: Point; end: Point };
+export type Line = { start: Point; end: Point };
 
 export const distance = (a: Point, b: Point): number => Math.hypot(a[0] - b[0], a[1] - b[1]);
 
@@ -91,3 +91,42 @@ export const lineEnds = ({ start, end }: Line) => ({
   x2: end[0],
   y2: end[1],
 });
+
+export const plus = (a: Point, b: Point): Point => [a[0] + b[0], a[1] + b[1]];
+export const minus = (a: Point, b: Point): Point => [a[0] - b[0], a[1] - b[1]];
+export const times = ([x, z]: Point, factor: number): Point => [x * factor, z * factor];
+
+export const lengthOf = ({ start, end }: Line): number => distance(start, end);
+
+export const angleOf = ({ start, end }: Line): number =>
+  (Math.atan2(end[1] - start[1], end[0] - start[0]) * 180) / Math.PI;
+
+export const pointFrom = (start: Point, length: number, degrees: number): Point =>
+  turned([start[0] + length, start[1]], start, degrees);
+
+export const nearestOn = (line: Line, point: Point): Point =>
+  pointAlong(line, shareAlong(line, point));
+
+export const distanceTo = (line: Line, point: Point): number =>
+  distance(nearestOn(line, point), point);
+
+export const sidesOf = (corners: Point[]): Line[] =>
+  corners.map((start, index) => ({ start, end: corners[(index + 1) % corners.length] as Point }));
+
+export const isWithin = ([x, z]: Point, { low, high }: { low: Point; high: Point }): boolean =>
+  x >= low[0] && x <= high[0] && z >= low[1] && z <= high[1];
+
+export function encloses(corners: Point[], [x, z]: Point): boolean {
+  const crossed = sidesOf(corners).filter(
+    ({ start: [ax, az], end: [bx, bz] }) =>
+      az > z !== bz > z && x < ax + ((z - az) / (bz - az)) * (bx - ax),
+  );
+  return crossed.length % 2 === 1;
+}
+
+/** The rectangle around a line. */
+export function cornersAround({ start, end }: Line, thickness: number): Point[] {
+  const [dx, dz] = times(minus(end, start), thickness / 2 / (distance(start, end) || 1));
+  const aside: Point = [-dz, dx];
+  return [plus(start, aside), plus(end, aside), minus(end, aside), minus(start, aside)];
+}

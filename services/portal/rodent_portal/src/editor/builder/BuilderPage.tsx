@@ -1,31 +1,33 @@
-import { Arena } from "@/plan/layers";
+import { useEffect } from "react";
 import { Viewport } from "@/plan/Viewport";
 import { PlanMarks } from "../checks/PlanMarks";
 import { useDraft } from "../context";
-import { ChoiceField, NumberField, PointField, SwitchField, TextField } from "../fields/fields";
 import { Workbench } from "../Workbench";
+import { Shortcuts } from "./Shortcuts";
+import { Stage } from "./stage/Stage";
+import { chooseTool } from "./store";
+import { Toolbar } from "./Toolbar";
+import { useShortcuts } from "./useShortcuts";
 
 export function BuilderPage() {
-  const document = useDraft((draft) => draft.document);
+  const width = useDraft((draft) => draft.document.arena.width);
+  const depth = useDraft((draft) => draft.document.arena.depth);
+  useShortcuts();
+  useEffect(() => () => chooseTool("select"), []);
   return (
-    <Workbench
-      tools={null}
-      plan={
-        <Viewport label="Plan" floor={document.arena}>
-          <Arena document={document} />
-          <PlanMarks />
-        </Viewport>
-      }
-      panelLabel="Settings"
-      panel={
-        <>
-          <TextField path={["name"]} label="Name" />
-          <NumberField path={["arena", "width"]} label="Width" unit="cm" />
-          <PointField path={["rat", "start"]} label="Start" />
-          <ChoiceField path={["arena", "wall_material"]} label="Material" />
-          <SwitchField path={["stimuli", 0, "enabled"]} label="Enabled" />
-        </>
-      }
-    />
+    <>
+      <Workbench
+        tools={<Toolbar />}
+        plan={
+          <Viewport label="Plan" floor={{ width, depth }}>
+            <Stage />
+            <PlanMarks />
+          </Viewport>
+        }
+        panelLabel="Inspector"
+        panel={null}
+      />
+      <Shortcuts />
+    </>
   );
 }
