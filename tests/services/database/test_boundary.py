@@ -23,6 +23,7 @@ GATEWAY_FUNCTIONS = {
     "save_live_run": ("%(live)s, '{}', ''", (*OUTSIDERS, "read_only", "observer")),
     "create_project": ("'New', null", ("nobody", "elsewhere", "read_only")),
     "delete_my_account": ("", ("nobody", "elsewhere", "read_only")),
+    "leave_project": ("%(project)s", (*OUTSIDERS, "read_only")),
     **dict.fromkeys(["refuse", "setting", "me", "authenticate", "count_jobs"]),
     **dict.fromkeys(["my_projects", "open_project"]),  # tested on their own, below
 }

@@ -79,6 +79,7 @@ ROUTES = {
     f"GET {P}": route(READ),
     f"PATCH {P}": route(LEAD, NAME),
     f"DELETE {P}": route(LEAD, params={"confirm": "Pilot"}),
+    f"POST {P}/leave": route(READ | {"read_only": LIMITED}),
     f"GET {P}/audit": route(READ),
     f"GET {P}/quotas": route(READ),
     f"GET {P}/members": route(READ),

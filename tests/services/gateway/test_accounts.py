@@ -200,6 +200,17 @@ def test_a_member_has_access_on_signing_up_and_is_invited_until_they_open_it(tea
     assert actions[:3] == ["member.removed", "member.joined", "member.added"]
 
 
+def test_any_member_but_the_last_lead_may_leave(deployment):
+    team = Team(deployment)
+    observer = team.add("observer")
+    ok(observer.http.post(f"{team.project}/leave"))
+    assert refusal(observer.http.get(team.project)) == (404, "not-found")
+    assert refusal(team.http.post(f"{team.project}/leave")) == (409, "only-lead")
+    left, _, saved, *_ = ok(team.http.get(f"{team.project}/audit"))["items"]
+    assert (left["action"], left["author"]) == ("member.removed", observer.email)
+    assert (left["subject"], saved["subject"]) == (None, "Two rooms")
+
+
 def test_a_deleted_accounts_work_stays_without_its_name(user, deployment):
     team = Team(deployment, user)
     user_id, run, batch = ok(user.http.get("/me"))["id"], team.run_id, team.batch_id

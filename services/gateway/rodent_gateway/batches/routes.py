@@ -16,7 +16,7 @@ from rodent.schemas import Diagnostic
 from rodent.schemas.messages import AcceptedPlan, GivenObject, JsonObject
 from rodent_gateway.batches import chunks
 from rodent_gateway.context import Caller, SignedIn
-from rodent_gateway.experiments.store import find_version
+from rodent_gateway.experiments.store import EXPERIMENT_NAME, find_version
 from rodent_gateway.submissions import IdempotencyKey, Once, Seed, Submission, models_of, plan_work
 from rodent_service.callers import require_role, require_role_over
 from rodent_service.database import Row, Transaction, as_json
@@ -40,7 +40,7 @@ from rodent_service.quotas import check_quotas
 
 router = APIRouter(tags=["batches"])
 VariantName = Annotated[str, Field(pattern=r"^[A-Za-z0-9_][A-Za-z0-9_-]{0,99}$")]
-_BATCHES = f"""select *, {AUTHOR}, (
+_BATCHES = f"""select *, {AUTHOR}, {EXPERIMENT_NAME}, (
     select coalesce(json_object_agg(name, overrides order by position), '{{}}') from variants
     where (project_id, batch_id) = (t.project_id, t.id)) as variants from batches t"""
 _MODELS = """select m.name, v.number as version, v.sha256 from model_uses u
@@ -62,6 +62,7 @@ class NewBatch(Submission):
 
 class Batch(Authored):
     experiment_id: UUID
+    experiment_name: str
     version: int
     steps: int
     changes: JsonObject

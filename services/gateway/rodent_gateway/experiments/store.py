@@ -9,6 +9,8 @@ from rodent_service.database import Row, Transaction, as_json
 from rodent_service.forms import AUTHOR
 from rodent_service.quotas import check_quotas
 
+EXPERIMENT_NAME = "(select name from experiments where id = t.experiment_id) as experiment_name"
+
 
 async def find_version(db: Transaction, experiment: UUID, number: int | None = None) -> Row:
     """Return a version, by default the newest."""

@@ -21,6 +21,10 @@ _PROJECTS = f"""select * from (
         {HELD_SCOPES} as scopes
     from projects p join members m using (project_id)
     where m.email = (select email from accounts.users where id = me())) t where true"""
+_AUDIT = f"""select *, {AUTHOR}, coalesce(
+        (select name from experiments where id = (details ->> 'experiment_id')::uuid),
+        (select name from models where id = (details ->> 'model_id')::uuid)) as subject
+    from audit t where project_id = %s"""
 
 
 class NewProject(Body):
@@ -45,6 +49,8 @@ class Project(View):
 class AuditEntry(Authored):
     action: str
     details: dict[str, Any]
+    subject: str | None
+    """The present name of the experiment or model in `details`; null once that is deleted."""
 
 
 class Quota(BaseModel):
@@ -117,14 +123,19 @@ async def delete_project(
             raise wrong_name("project")
 
 
+@router.post("/{project_id}/leave", status_code=204)
+async def leave_project(caller: SignedIn, project_id: UUID) -> None:
+    """For any member but the last lead. Your work stays with the project."""
+    async with caller.transaction() as db:
+        await db.execute("select leave_project(%s)", [project_id])
+
+
 @router.get("/{project_id}/audit", response_model=Page[AuditEntry])
 async def list_audit(caller: SignedIn, project_id: UUID, paging: Paging) -> object:
     """Who did what. The database writes it, and nobody can edit it."""
     async with caller.transaction() as db:
         await require_role(db, project_id, "observer")
-        return await paging.fetch(
-            db, f"select *, {AUTHOR} from audit t where project_id = %s", [project_id]
-        )
+        return await paging.fetch(db, _AUDIT, [project_id])
 
 
 @router.get("/{project_id}/quotas", response_model=dict[str, Quota])

@@ -12,7 +12,7 @@ from rodent.analysis.recording import provenance_of
 from rodent.analysis.run import run_from_parquet
 from rodent.schemas.messages import AcceptedPlan, JsonObject, Plan
 from rodent_gateway.context import SignedIn
-from rodent_gateway.experiments.store import find_version
+from rodent_gateway.experiments.store import EXPERIMENT_NAME, find_version
 from rodent_gateway.runs.uploads import hold_uploaded_model, read_upload
 from rodent_gateway.submissions import (
     IdempotencyKey,
@@ -63,6 +63,7 @@ class NewRun(Submission):
 
 class RunSummary(Authored):
     experiment_id: UUID
+    experiment_name: str
     version: int
     origin: Literal["queued", "batch", "uploaded", "live"]
     """An uploaded run was made elsewhere; the deployment has not run it."""
@@ -82,11 +83,12 @@ class Run(RunSummary):
     summary: JsonObject | None
 
 
-_LISTED = f"select {', '.join(RunSummary.model_fields.keys() - {'author'})}, {AUTHOR} from runs t"
+_COLUMNS = ", ".join(RunSummary.model_fields.keys() - {"author", "experiment_name"})
+_LISTED = f"select {_COLUMNS}, {AUTHOR}, {EXPERIMENT_NAME} from runs t"
 
 
 async def _show(db: Transaction, run: UUID) -> Row:
-    return await db.one(f"select *, {AUTHOR} from runs t where id = %s", [run])
+    return await db.one(f"select *, {AUTHOR}, {EXPERIMENT_NAME} from runs t where id = %s", [run])
 
 
 async def _add_run(db: Transaction, version: Row, **fields: Any) -> UUID:
