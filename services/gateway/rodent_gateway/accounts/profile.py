@@ -9,12 +9,15 @@ from rodent_gateway.context import COOKIE, SignedIn
 from rodent_service.forms import Body, Text, View
 
 router = APIRouter(prefix="/me", tags=["account"])
-_USER = "id, email, name, created_at, totp_timecode is not null as has_second_factor"
+_USER = """id, email, name, created_at, password_hash is not null as has_password,
+    totp_timecode is not null as has_second_factor"""
 
 
 class User(View):
     email: str
     name: str
+    has_password: bool
+    """False for an account that an operator made, until it recovers a password."""
     has_second_factor: bool
 
 

@@ -4,10 +4,10 @@ import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { Link, Navigate, useLocation } from "react-router";
 import { http } from "@/api/client";
+import { hasCode } from "@/api/problems";
 import { Doorway } from "./Doorway";
 import { Form } from "./Form";
 import { NewPassword } from "./inputs";
-import { hasCode } from "./session";
 
 export function EmailedLinkPage() {
   const { hash, state } = useLocation();

@@ -2,9 +2,10 @@ import { useInputState } from "@mantine/hooks";
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { http } from "@/api/client";
+import { hasCode } from "@/api/problems";
 import { Form } from "./Form";
 import { CodeInput, CurrentPassword, EmailInput } from "./inputs";
-import { hasCode, refreshSession } from "./session";
+import { refreshSession } from "./session";
 
 export function SignInForm({ knownEmail = "" }: { knownEmail?: string }) {
   const [email, setEmail] = useInputState(knownEmail);

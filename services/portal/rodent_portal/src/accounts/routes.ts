@@ -13,4 +13,9 @@ export const openRoutes: RouteObject[] = [
   },
 ];
 
-export const accountRoutes: RouteObject[] = [];
+export const accountRoutes: RouteObject[] = [
+  {
+    path: "settings",
+    lazy: { Component: async () => (await import("./settings/SettingsPage")).SettingsPage },
+  },
+];

@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
-import { http, Problem, queryClient, replyOf, useSignInExpired } from "@/api/client";
+import { http, queryClient, replyOf, useSignInExpired } from "@/api/client";
+import { hasCode } from "@/api/problems";
 import type { Api } from "@/api/types";
 
 type Session = Api["User"] | null;
@@ -50,6 +51,3 @@ export async function signOut(): Promise<void> {
   }
   leaveEveryTab();
 }
-
-export const hasCode = (error: unknown, code: string): error is Problem =>
-  error instanceof Problem && error.code === code;

@@ -1,0 +1,100 @@
+import "uplot/dist/uPlot.min.css";
+import { useComputedColorScheme } from "@mantine/core";
+import { useEffect, useRef } from "react";
+import uPlot from "uplot";
+import classes from "./LineChart.module.css";
+
+export interface Line {
+  label: string;
+  /** Ascending. Lines that share one array are drawn without being aligned first. */
+  x: number[] | uPlot.TypedArray;
+  /** Null leaves a gap. */
+  y: (number | null)[] | uPlot.TypedArray;
+  /** Its place in the palette, to keep its look as others come and go. By default its index. */
+  look?: number;
+}
+
+interface LineChartProps {
+  /** What the chart shows, for those who cannot see it. */
+  label: string;
+  xTitle: string;
+  yTitle: string;
+  /** The chart is drawn anew when this array changes, so memoise it. */
+  lines: Line[];
+  height?: number;
+}
+
+const PALETTES = {
+  light: ["#0f766e", "#c2570c", "#3b63c9", "#a8389b", "#6b7a0a", "#59636c"],
+  dark: ["#48c2b1", "#f5a25d", "#8aacf7", "#e58fdb", "#c3d35a", "#c3cad0"],
+};
+const DASHES = [[], [8, 4], [2, 4]];
+const precise = new Intl.NumberFormat("en-GB", { maximumSignificantDigits: 6 });
+
+/** Dragging zooms, a double click zooms out, and the legend reads out the values at the pointer. */
+export function LineChart({ label, xTitle, yTitle, lines, height = 300 }: LineChartProps) {
+  const box = useRef<HTMLDivElement>(null);
+  const palette = PALETTES[useComputedColorScheme("light", { getInitialValueInEffect: false })];
+  useEffect(() => {
+    const element = box.current as HTMLDivElement;
+    const value = (_: uPlot, at: number | null) => (at == null ? "–" : precise.format(at));
+    const series = lines.map(({ label, look, x }, index): uPlot.Series => {
+      const place = look ?? index;
+      return {
+        label,
+        value,
+        width: x.length > 2000 ? 1 : 2, // wide strokes are slow on dense lines
+        stroke: palette[place % palette.length],
+        dash: DASHES[Math.floor(place / palette.length) % DASHES.length],
+        points: { show: x.length === 1 },
+      };
+    });
+    const options: uPlot.Options = {
+      width: element.clientWidth,
+      height,
+      scales: { x: { time: false } },
+      series: [{ label: xTitle, value }, ...series],
+      axes: [
+        { ...axis(element, xTitle), size: 32, space: 80 },
+        { ...axis(element, yTitle), size: (_, ticks) => 20 + 7.5 * longest(ticks ?? []) },
+      ],
+      padding: [10, 24, 0, 0],
+    };
+    const plot = new uPlot(options, aligned(lines), element);
+    const sizes = new ResizeObserver(() => plot.setSize({ width: element.clientWidth, height }));
+    sizes.observe(element);
+    return () => {
+      sizes.disconnect();
+      plot.destroy();
+    };
+  }, [lines, xTitle, yTitle, height, palette]);
+  return (
+    <figure aria-label={label} className={classes.chart}>
+      <div ref={box} className={classes.plot} />
+    </figure>
+  );
+}
+
+const longest = (ticks: string[]) => Math.max(1, ...ticks.map((tick) => tick.length));
+
+function aligned(lines: Line[]): uPlot.AlignedData {
+  const shared = lines[0]?.x ?? [];
+  if (lines.every(({ x }) => x === shared)) return [shared, ...lines.map(({ y }) => y)];
+  return uPlot.join(lines.map(({ x, y }) => [x, y]));
+}
+
+/** A canvas knows no CSS variables, so they are read at each drawing. */
+function axis(element: HTMLElement, label: string): uPlot.Axis {
+  const style = getComputedStyle(element);
+  const rule = { stroke: () => style.getPropertyValue("--border"), width: 1 };
+  return {
+    label,
+    labelSize: 22,
+    labelFont: `500 12px ${style.fontFamily}`,
+    font: `12px ${style.fontFamily}`,
+    stroke: () => style.getPropertyValue("--mantine-color-dimmed"),
+    values: (_, ticks) => ticks.map(precise.format),
+    grid: rule,
+    ticks: { ...rule, size: 5 },
+  };
+}
