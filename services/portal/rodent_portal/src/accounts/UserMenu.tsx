@@ -1,5 +1,5 @@
 import { ActionIcon, Menu, Text } from "@mantine/core";
-import { BookOpen, LogOut, Settings } from "lucide-react";
+import { BookOpen, LogOut, Settings, UserRound } from "lucide-react";
 import { Link } from "react-router";
 import { notifyFailed } from "@/ui/notify";
 import { signOut, useSession } from "./session";
@@ -7,12 +7,11 @@ import { signOut, useSession } from "./session";
 export function UserMenu() {
   const user = useSession().data;
   if (!user) return null;
-  const [initial] = user.name.trim() || user.email;
   return (
     <Menu position="bottom-end" width={240} shadow="md" withInitialFocusPlaceholder={false}>
       <Menu.Target>
-        <ActionIcon aria-label="Your account" size="lg" radius="xl" fw={600} fz="sm">
-          {initial?.toUpperCase()}
+        <ActionIcon aria-label="Your account" size="lg" radius="xl" variant="light">
+          <UserRound />
         </ActionIcon>
       </Menu.Target>
       <Menu.Dropdown>

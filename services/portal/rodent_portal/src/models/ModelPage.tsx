@@ -14,7 +14,7 @@ import { Paged, paging } from "@/ui/PagedTable";
 import { Loaded } from "@/ui/states";
 import { authorOf, type Version } from "./facts";
 import { LearningCurves } from "./LearningCurves";
-import { refreshModels } from "./queries";
+import { forgetModelLists, refreshModels } from "./queries";
 import { UploadButton } from "./UploadButton";
 import { VersionItem } from "./VersionItem";
 
@@ -45,6 +45,7 @@ function FoundModel({ model }: { model: Model }) {
   const list = `/projects/${model.project_id}/models`;
 
   async function leave() {
+    forgetModelLists();
     await navigate(list, { replace: true });
     notifyDone("The model is deleted.");
   }
@@ -59,7 +60,7 @@ function FoundModel({ model }: { model: Model }) {
       {(project) => (
         <Page
           title={model.name}
-          description={`Begun by ${authorOf(model)}, ${formatTime(model.created_at)}`}
+          description={`${authorOf(model)} began it on ${formatTime(model.created_at)}.`}
           trail={[
             { label: "Projects", to: "/" },
             { label: project.name, to: `/projects/${project.id}` },

@@ -29,7 +29,12 @@ export function VersionItem({ project, version, isOnly, onDeleted }: VersionItem
       })
       .then(onDeleted);
   return (
-    <Accordion.Item value={version.id} bg="var(--mantine-color-body)" bd="1px solid var(--border)">
+    <Accordion.Item
+      value={version.id}
+      bg="var(--mantine-color-body)"
+      bd="1px solid var(--border)"
+      style={{ transition: "none" }}
+    >
       <Accordion.Control>
         <Text span size="sm" fw={600} mr="sm">
           Version {number}

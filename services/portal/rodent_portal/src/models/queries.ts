@@ -1,10 +1,13 @@
 import { useQuery } from "@tanstack/react-query";
 import { allPages } from "@/api/allPages";
-import { http, refresh } from "@/api/client";
+import { http, queryClient, refresh } from "@/api/client";
 
 const LIST = "/api/v1/projects/{project_id}/models";
 
 export const refreshModels = () => refresh(LIST, "/api/v1/models/{model_id}");
+
+/** So that no list shows a deleted model while it is fetched again. */
+export const forgetModelLists = () => queryClient.removeQueries({ queryKey: ["get", LIST] });
 
 export function useModelNames(project_id: string): string[] {
   const path = { project_id };
