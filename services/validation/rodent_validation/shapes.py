@@ -43,9 +43,10 @@ def geometry_of(data: JsonObject) -> Geometry:
 
 
 def inspect(content: bytes) -> Inspection:
-    report, _, _, subject = check_content(content)
+    report, _, source, subject = check_content(content)
     if subject is None or any(found.category in _UNREADABLE for found in report.errors):
-        return Inspection(report=report, document=None, unreachable=[])
+        text = source.text if source else None
+        return Inspection(report=report, document=None, text=text, unreachable=[])
     _, unreachable = _reach(subject)
     return Inspection(report=report, document=subject.document.to_dict(), unreachable=unreachable)
 

@@ -135,6 +135,8 @@ class Inspection(Message):
     report: Report
     document: JsonObject | None
     """With its defaults filled in; null while its syntax, structure or references are faulty."""
+    text: str | None = None
+    """In that case the text as it was decoded, if it could be, for mending."""
     unreachable: Area
 
 

@@ -1,79 +1,93 @@
-import { Group, Title } from "@mantine/core";
-import { PencilRuler, SlidersHorizontal } from "lucide-react";
-import { useMemo, useState } from "react";
+import { useQuery } from "@tanstack/react-query";
+import { useEffect, useMemo } from "react";
 import { Outlet, useParams } from "react-router";
+import { useSession } from "@/accounts/session";
 import { useProject } from "@/api/access";
-import { api } from "@/api/client";
 import { useReference } from "@/api/reference";
 import type { Api } from "@/api/types";
-import { LinkTabs } from "@/ui/LinkTabs";
-import { Trail, usePageTitle } from "@/ui/Page";
-import { Loaded } from "@/ui/states";
+import { Page } from "@/ui/Page";
+import { Loaded, Waiting } from "@/ui/states";
 import { Checking } from "./checks/Checking";
-import { EditorContext, useDraft, useEditor } from "./context";
-import { createDraft } from "./draft";
+import { usePanel } from "./checks/panel";
+import { EditorContext } from "./context";
 import classes from "./Editor.module.css";
-
-const TABS = [
-  { to: "setup", label: "Set-up", icon: <SlidersHorizontal /> },
-  { to: "arena", label: "Arena", icon: <PencilRuler /> },
-];
+import { Heading } from "./Heading";
+import { KeptEdits } from "./saving/KeptEdits";
+import { forget, type Kept, keptOn, shelfOf } from "./saving/keeping";
+import { useKeptDraft } from "./saving/useKeptDraft";
+import { experimentQuery } from "./saving/versions";
 
 export function EditorPage() {
-  const path = { experiment_id: useParams().experimentId as string };
-  const query = api.useQuery(
-    "get",
-    "/api/v1/experiments/{experiment_id}",
-    { params: { path } },
-    { gcTime: 0 },
+  const id = useParams().experimentId as string;
+  const shelf = shelfOf(useSession().data?.id ?? "", id);
+  const reference = useReference();
+  const experiment = useQuery(experimentQuery(id));
+  const kept = useQuery({ queryKey: ["kept", shelf], queryFn: () => keptOn(shelf), gcTime: 0 });
+  if (!experiment.data && experiment.error) {
+    return (
+      <Page title="This experiment cannot be opened" trail={[{ label: "Projects", to: "/" }]}>
+        <Loaded query={experiment}>{() => null}</Loaded>
+      </Page>
+    );
+  }
+  if (!experiment.data || !kept.data) return <Waiting />;
+  return (
+    <InProject
+      key={shelf}
+      newest={experiment.data}
+      reference={reference}
+      shelf={shelf}
+      kept={kept.data}
+      lookAgain={kept.refetch}
+    />
   );
-  return <Loaded query={query}>{(saved) => <InProject key={saved.id} saved={saved} />}</Loaded>;
 }
 
-function InProject({ saved }: { saved: Api["Experiment"] }) {
+interface OpenedProps {
+  newest: Api["Experiment"];
+  reference: Api["Reference"];
+  shelf: string;
+  kept: Kept[];
+  lookAgain: () => Promise<unknown>;
+}
+
+function InProject(props: OpenedProps) {
   return (
-    <Loaded query={useProject(saved.project_id)}>
-      {(project) => <Opened saved={saved} project={project} />}
+    <Loaded query={useProject(props.newest.project_id)}>
+      {(project) => <Opened {...props} project={project} />}
     </Loaded>
   );
 }
 
-function Opened({ saved, project }: { saved: Api["Experiment"]; project: Api["Project"] }) {
-  const reference = useReference();
-  const [draft] = useState(() => createDraft({ saved, document: saved.document }));
+function Opened({
+  newest,
+  project,
+  reference,
+  shelf,
+  kept,
+  lookAgain,
+}: OpenedProps & { project: Api["Project"] }) {
+  const { draft, key, others, restore } = useKeptDraft(newest, shelf, kept);
   const editor = useMemo(() => ({ draft, project, reference }), [draft, project, reference]);
+  useEffect(() => () => usePanel.setState({ chosen: undefined, previewed: undefined }), []);
   return (
-    <EditorContext value={editor}>
+    <EditorContext key={key} value={editor}>
       <Checking>
         <div className={classes.editor}>
-          <Heading />
+          <div>
+            <Heading />
+            <KeptEdits
+              others={others}
+              onRestore={(chosen) => {
+                restore(chosen);
+                lookAgain();
+              }}
+              onDiscard={(chosen) => forget(chosen).then(lookAgain)}
+            />
+          </div>
           <Outlet />
         </div>
       </Checking>
     </EditorContext>
-  );
-}
-
-function Heading() {
-  const { project } = useEditor();
-  const name = useDraft((draft) => draft.document.name);
-  usePageTitle(name);
-  return (
-    <div className={classes.heading}>
-      <Group px="md" pt="xs" justify="space-between" wrap="nowrap">
-        <div>
-          <Trail
-            crumbs={[
-              { label: "Projects", to: "/" },
-              { label: project.name, to: `/projects/${project.id}` },
-            ]}
-          />
-          <Title order={1} size="h2" lineClamp={1}>
-            {name}
-          </Title>
-        </div>
-      </Group>
-      <LinkTabs label="Parts of the experiment" tabs={TABS} />
-    </div>
   );
 }

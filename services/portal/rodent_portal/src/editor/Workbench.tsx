@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { ChecksPanel } from "./checks/ChecksPanel";
+import { RepairPreview } from "./checks/RepairPreview";
 import classes from "./Editor.module.css";
 
 interface WorkbenchProps {
@@ -14,7 +15,10 @@ export function Workbench({ tools, plan, panel, panelLabel }: WorkbenchProps) {
   return (
     <div className={classes.workbench}>
       <div className={classes.tools}>{tools}</div>
-      <div className={classes.plan}>{plan}</div>
+      <div className={classes.plan}>
+        {plan}
+        <RepairPreview />
+      </div>
       <section className={classes.panel} aria-label={panelLabel}>
         {panel}
       </section>

@@ -14,6 +14,10 @@ export const editorRoutes: RouteObject[] = [
         path: "arena",
         lazy: { Component: async () => (await import("./builder/BuilderPage")).BuilderPage },
       },
+      {
+        path: "history",
+        lazy: { Component: async () => (await import("./history/HistoryPage")).HistoryPage },
+      },
     ],
   },
 ];

@@ -2,7 +2,6 @@ import { useDebouncedValue } from "@mantine/hooks";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { dequal } from "dequal";
 import { createContext, use, useEffect, useMemo } from "react";
-import { useShallow } from "zustand/react/shallow";
 import { whyNot } from "@/api/access";
 import type { Api, Document } from "@/api/types";
 import { needsBetween } from "@/document/schema";
@@ -34,12 +33,12 @@ export const useInspection = (): Inspection => use(InspectionContext) as Inspect
 /** Checks the draft whenever the editing pauses, and takes typed JSON in once it is sound. */
 export function useInspecting(): Inspection {
   const { draft, project, reference } = useEditor();
-  const [subject] = useDraft(useShallow((now) => [now.typed?.text ?? now.document]));
-  const [settled] = useDebouncedValue(subject as string | Document, PAUSE_MS);
+  const subject = useDraft((now) => now.typed?.text ?? now.document);
+  const [settled] = useDebouncedValue(subject, PAUSE_MS);
   const text = useMemo(() => (typeof settled === "string" ? settled : textOf(settled)), [settled]);
   const { data, error, refetch, isPlaceholderData } = useQuery({
     queryKey: ["inspection", text],
-    queryFn: async ({ signal }) => ({ text, ...(await inspect(text, signal)) }),
+    queryFn: async ({ signal }) => ({ ...(await inspect(text, signal)), text }),
     placeholderData: keepPreviousData,
     structuralSharing: false,
     staleTime: Infinity,

@@ -1,0 +1,91 @@
+import { Button, Text, UnstyledButton } from "@mantine/core";
+import { CircleX, TriangleAlert } from "lucide-react";
+import { useState } from "react";
+import { useNavigate } from "react-router";
+import type { Api } from "@/api/types";
+import { pathOf } from "@/document/paths";
+import { thingAt } from "@/document/things";
+import { GuardedButton } from "@/ui/guarded";
+import { useEditor } from "../context";
+import classes from "./Checks.module.css";
+import { useInspection } from "./inspection";
+import { usePanel } from "./panel";
+import { useRepair } from "./repairs";
+
+const PAGE = 50;
+
+export function Problems() {
+  const { report } = useInspection();
+  const [shown, setShown] = useState(PAGE);
+  const problems = report?.diagnostics ?? [];
+  if (problems.length === 0) {
+    return (
+      <Text c="dimmed" size="sm" p="md">
+        {report && "Nothing to mend. The experiment is checked again after each edit."}
+      </Text>
+    );
+  }
+  return (
+    <ul aria-label="Problems" className={classes.problems}>
+      {problems.slice(0, shown).map((problem) => (
+        <Problem key={problem.key} problem={problem} />
+      ))}
+      {problems.length > shown && (
+        <li>
+          <Button variant="subtle" size="xs" fullWidth onClick={() => setShown(shown + PAGE)}>
+            Show more
+          </Button>
+        </li>
+      )}
+    </ul>
+  );
+}
+
+function Problem({ problem }: { problem: Api["Diagnostic"] }) {
+  const { key, line, pointer, severity, message, repair } = problem;
+  const [{ draft }, { checked }, navigate] = [useEditor(), useInspection(), useNavigate()];
+  const isChosen = usePanel((panel) => panel.chosen?.key === key);
+  const { preview, apply, checking, refusal } = useRepair(problem);
+  const showLine = () => usePanel.setState({ chosen: { key, line }, showsJson: true });
+
+  async function jump() {
+    // A fault in typed text is nowhere on the plan.
+    if (!checked) return showLine();
+    const path = pathOf(pointer);
+    const thing = thingAt(checked, path);
+    usePanel.setState({ chosen: { key, line } });
+    await navigate(path[0] === "arena" ? "../arena" : "../setup", { replace: true });
+    draft.setState({ selection: thing ? [thing] : [], sought: pointer });
+  }
+
+  const Icon = severity === "error" ? CircleX : TriangleAlert;
+  return (
+    <li className={classes.problem} aria-current={isChosen}>
+      <UnstyledButton className={classes.message} onClick={jump}>
+        <Icon className={classes[severity]} role="img" aria-label={severity} />
+        {message}
+      </UnstyledButton>
+      {line && (
+        <Button variant="subtle" color="gray" size="compact-xs" onClick={showLine}>
+          Line {line}
+        </Button>
+      )}
+      {repair && (
+        <>
+          <GuardedButton variant="default" size="compact-xs" whyNot={checking} onClick={preview}>
+            Preview
+          </GuardedButton>
+          <GuardedButton
+            variant="light"
+            size="compact-xs"
+            title={refusal ? undefined : repair.title}
+            whyNot={refusal}
+            onClick={apply}
+          >
+            Repair
+          </GuardedButton>
+        </>
+      )}
+    </li>
+  );
+}
