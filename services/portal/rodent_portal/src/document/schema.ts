@@ -23,6 +23,7 @@ export interface Schema {
   exclusiveMinimum?: number;
   exclusiveMaximum?: number;
   maxLength?: number;
+  maxItems?: number;
   pattern?: string;
   nullable?: boolean;
 }

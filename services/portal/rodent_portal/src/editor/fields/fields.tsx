@@ -1,29 +1,34 @@
-import { Select, SimpleGrid, Switch, Text, TextInput } from "@mantine/core";
+import { Select, SimpleGrid, Switch, Text, Textarea, TextInput } from "@mantine/core";
 import type { Document, Point } from "@/api/types";
 import { valueAt } from "@/document/paths";
 import { inWords } from "@/ui/format";
 import { Explained } from "@/ui/guarded";
-import { readNumber } from "./numbers";
+import { readNumber, readScaled } from "./numbers";
 import { type FieldProps, useField } from "./useField";
 import { useTyped } from "./useTyped";
 
-/** `placeholder` says what an empty field means, where the schema allows one. */
-export function NumberField({
-  unit,
-  placeholder,
-  ...props
-}: FieldProps<number | null> & { unit?: string; placeholder?: string }) {
+interface NumberProps extends FieldProps<number | null> {
+  unit?: string;
+  /** What an empty field means, where the schema allows one. */
+  placeholder?: string;
+  /** Shows a count in another unit, of which each one counted is this much. */
+  scale?: number;
+}
+
+export function NumberField({ unit, placeholder, scale, ...props }: NumberProps) {
   const field = useField(props);
   const { refusal, schema, input } = field;
-  const typed = useTyped({ ...field, value: field.value ?? null }, (text) =>
-    readNumber(text, schema),
+  const value = field.value ?? null;
+  const typed = useTyped({ ...field, value }, (text) =>
+    scale ? readScaled(text, schema, scale) : readNumber(text, schema),
   );
+  const shown = scale && value ? Number((value * scale).toPrecision(12)) : value;
   return (
     <Explained whyNot={refusal}>
       <TextInput
         {...input}
         inputMode="decimal"
-        value={typed.text ?? String(field.value ?? "")}
+        value={typed.text ?? String(shown ?? "")}
         error={typed.fault}
         placeholder={placeholder}
         rightSection={
@@ -63,21 +68,46 @@ export function PointField({ path, label, write }: FieldProps<Point>) {
   );
 }
 
-export function TextField({
-  placeholder,
-  ...props
-}: FieldProps<string | null> & { placeholder?: string }) {
-  const { value, set, refusal, schema, input } = useField(props);
+interface TextProps extends FieldProps<string | null> {
+  placeholder?: string;
+  /** What else is wrong with a text, if anything. */
+  faultOf?: (text: string) => string | undefined;
+}
+
+export function TextField({ placeholder, faultOf, ...props }: TextProps) {
+  const field = useField(props);
+  const { value, refusal, schema, input } = field;
+  const typed = useTyped(field, (text) => {
+    if (text === "" && schema.nullable) return { value: null };
+    const fits = new RegExp(schema.pattern ?? "").test(text);
+    const fault = fits ? faultOf?.(text) : "Use letters, digits, _ and -.";
+    return fault ? { fault } : { value: text };
+  });
   return (
     <Explained whyNot={refusal}>
       <TextInput
         {...input}
-        value={value ?? ""}
+        value={typed.text ?? value ?? ""}
+        error={typed.fault}
         placeholder={placeholder}
         maxLength={schema.maxLength}
-        onChange={({ target }) =>
-          set(target.value || (schema.nullable ? null : ""), { typing: true })
-        }
+        onChange={(event) => typed.take(event.target.value)}
+      />
+    </Explained>
+  );
+}
+
+export function LongTextField(props: FieldProps<string>) {
+  const { value, set, refusal, schema, input } = useField<string, HTMLTextAreaElement>(props);
+  return (
+    <Explained whyNot={refusal}>
+      <Textarea
+        {...input}
+        rows={3}
+        resize="vertical"
+        value={value}
+        maxLength={schema.maxLength}
+        onChange={(event) => set(event.target.value, { typing: true })}
       />
     </Explained>
   );

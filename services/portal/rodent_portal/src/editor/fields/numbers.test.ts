@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { readNumber } from "./numbers";
+import { readNumber, readScaled } from "./numbers";
 
 const length = { type: "number", minimum: 0.001, maximum: 10_000 };
 const steps = { type: "integer", minimum: 1 };
@@ -25,4 +25,9 @@ test.each([
   ["180", { exclusiveMaximum: 180 }, "Less than 180."],
 ])("refuses %j", (text, schema, fault) => {
   expect(readNumber(text, schema)).toEqual({ fault });
+});
+
+test("reads seconds as the nearest number of steps", () => {
+  expect(readScaled("2.26", steps, 0.1)).toEqual({ value: 23 });
+  expect(readScaled("0.04", steps, 0.1)).toEqual({ fault: "At least 0.1." });
 });

@@ -27,3 +27,10 @@ export function readNumber(text: string, schema: Schema): Reading<number | null>
     return { fault: `Less than ${formatNumber(exclusiveMaximum, 6)}.` };
   return { value };
 }
+
+/** The nearest whole count, of units that are each `scale`, to a typed amount. */
+export function readScaled(text: string, schema: Schema, scale: number): Reading<number | null> {
+  const { minimum = -Infinity, maximum = Infinity } = schema;
+  const reading = readNumber(text, { minimum: minimum * scale, maximum: maximum * scale });
+  return "fault" in reading ? reading : { value: Math.round(Number(reading.value) / scale) };
+}

@@ -47,3 +47,12 @@ export function spansOn(item: Switched, steps: number): [number, number][] {
   }
   return since === undefined ? spans : [...spans, [since, steps]];
 }
+
+/** The steps to which a switch can move without meeting another, or the end. */
+export function roomOf(item: Switched, index: number, steps: number): [number, number] {
+  const own = (item.events[index] as Event).step;
+  const others = item.events.map(({ step }) => step);
+  const low = Math.max(-1, ...others.filter((step) => step < own)) + 1;
+  const high = Math.min(steps, ...others.filter((step) => step > own)) - 1;
+  return [low, Math.max(high, low)];
+}

@@ -1,30 +1,74 @@
-import { Arena } from "@/plan/layers";
-import { Viewport } from "@/plan/Viewport";
-import { PlanMarks } from "../checks/PlanMarks";
+import { Accordion, Group, Select, Stack } from "@mantine/core";
+import { useState } from "react";
+import { find } from "@/document/things";
+import { STIMULUS_TYPES } from "@/fields/paint";
 import { useDraft } from "../context";
-import { ChoiceField, NumberField, PointField, SwitchField, TextField } from "../fields/fields";
 import { Workbench } from "../Workbench";
+import { AddSource } from "./AddSource";
+import { Stage } from "./Stage";
+import { SECTIONS, useOpenSection } from "./sections";
+
+const FIELD_CHOICES = [
+  { value: "type", label: "Field: selected type" },
+  { value: "source", label: "Field: selected source" },
+  ...STIMULUS_TYPES.map((type) => ({ value: type, label: `Field: all ${type}` })),
+  { value: "none", label: "No field" },
+] as const;
+type FieldChoice = (typeof FIELD_CHOICES)[number]["value"];
+
+/** With no source selected, the first stands in. */
+function useShown(choice: FieldChoice) {
+  const source = useDraft(
+    ({ document, selection: [thing] }) =>
+      (thing?.kind === "source" && find(document, "source", thing.id)) || document.stimuli[0],
+  );
+  if (choice === "none") return undefined;
+  if (choice === "type") return source && { type: source.type };
+  if (choice === "source") return source && { type: source.type, id: source.id };
+  return { type: choice };
+}
 
 export function SetupPage() {
-  const document = useDraft((draft) => draft.document);
+  const [open, setOpen] = useOpenSection();
+  const [choice, setChoice] = useState<FieldChoice>("type");
+  const shown = useShown(choice);
   return (
     <Workbench
-      tools={null}
-      plan={
-        <Viewport label="Plan" floor={document.arena}>
-          <Arena document={document} />
-          <PlanMarks />
-        </Viewport>
+      tools={
+        <Group px="md" py={8} gap={6}>
+          {STIMULUS_TYPES.map((type) => (
+            <AddSource key={type} type={type} />
+          ))}
+          <Select
+            aria-label="Field shown"
+            size="xs"
+            w={180}
+            ml="auto"
+            data={FIELD_CHOICES}
+            value={choice}
+            onChange={(chosen) => setChoice(chosen as FieldChoice)}
+          />
+        </Group>
       }
+      plan={<Stage shown={shown} picksRegions={open === "Regions"} />}
       panelLabel="Settings"
       panel={
-        <>
-          <TextField path={["name"]} label="Name" />
-          <NumberField path={["arena", "width"]} label="Width" unit="cm" />
-          <PointField path={["rat", "start"]} label="Start" />
-          <ChoiceField path={["arena", "wall_material"]} label="Material" />
-          <SwitchField path={["stimuli", 0, "enabled"]} label="Enabled" />
-        </>
+        <Accordion value={open} onChange={setOpen} order={2} transitionDuration={0}>
+          {SECTIONS.map(({ title, Icon, Content }) => (
+            <Accordion.Item key={title} value={title}>
+              <Accordion.Control
+                icon={<Icon />}
+                fz="sm"
+                styles={{ label: { fontWeight: 600, paddingBlock: 9 } }}
+              >
+                {title}
+              </Accordion.Control>
+              <Accordion.Panel>
+                <Stack gap="xs">{open === title && <Content />}</Stack>
+              </Accordion.Panel>
+            </Accordion.Item>
+          ))}
+        </Accordion>
       }
     />
   );

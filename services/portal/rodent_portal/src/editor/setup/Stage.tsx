@@ -1,0 +1,66 @@
+import { Paper, Text } from "@mantine/core";
+import { type PointerEvent, useState } from "react";
+import { FieldLayer } from "@/fields/FieldLayer";
+import { FieldLegend } from "@/fields/FieldLegend";
+import type { StimulusType } from "@/fields/paint";
+import { Arena, thingDrawnBy } from "@/plan/layers";
+import { Viewport } from "@/plan/Viewport";
+import { inWords } from "@/ui/format";
+import { PlanMarks } from "../checks/PlanMarks";
+import { useDraft, useEditor } from "../context";
+import { Timeline } from "../schedule/Timeline";
+import { Handles } from "./Handles";
+import classes from "./Setup.module.css";
+import { type Shown, useFieldMap } from "./useFieldMap";
+
+/** At the very start no odour has spread, so there would be nothing of it to see. */
+const FIRST_SHOWN_SECONDS = 30;
+
+/** The plan with its field, over the schedule. A region is picked only while regions are edited. */
+export function Stage({ shown, picksRegions }: { shown?: Shown; picksRegions: boolean }) {
+  const { select } = useEditor().draft.getState();
+  const document = useDraft((draft) => draft.document);
+  const { dt, steps } = document.simulation;
+  const [seconds, setSeconds] = useState(FIRST_SHOWN_SECONDS);
+  const now = Math.min(Math.round(seconds / dt), steps);
+  const { map, note } = useFieldMap(shown, now);
+  const type = map?.stimulus as StimulusType;
+
+  function pick({ target }: PointerEvent) {
+    const thing = thingDrawnBy(target);
+    if (thing?.kind === "door" || (thing?.kind === "region" && picksRegions)) select([thing]);
+  }
+
+  return (
+    <div className={classes.stage}>
+      <Viewport label="Plan" floor={document.arena}>
+        <g onPointerDown={pick}>
+          <Arena document={document}>
+            {map && <FieldLayer map={map} type={type} arena={document.arena} />}
+          </Arena>
+        </g>
+        <Handles />
+        <PlanMarks />
+      </Viewport>
+      {(map || note) && (
+        <Paper className={classes.legend} px="xs" py={6}>
+          {map && (
+            <>
+              <Text size="xs" fw={600}>
+                {inWords(type)} exposure
+              </Text>
+              <Text fz={10} c="dimmed" mb={4}>
+                An engineered model
+              </Text>
+              <FieldLegend type={type} />
+            </>
+          )}
+          <Text size="xs" c="dimmed" role="status">
+            {note}
+          </Text>
+        </Paper>
+      )}
+      <Timeline now={now} onSeek={(step) => setSeconds(step * dt)} />
+    </div>
+  );
+}
