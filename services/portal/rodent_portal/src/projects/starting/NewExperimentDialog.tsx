@@ -1,7 +1,7 @@
 import { List, Paper } from "@mantine/core";
 import { useState } from "react";
 import { useNavigate } from "react-router";
-import { http, replyOf } from "@/api/client";
+import { http, refresh, replyOf } from "@/api/client";
 import type { Api } from "@/api/types";
 import { FormDialog } from "@/ui/dialogs";
 import { inProject } from "../context";
@@ -32,6 +32,7 @@ export function NewExperimentDialog({ project, onClose }: NewExperimentProps) {
         body: { ...asked, name: name || null },
       }),
     );
+    void refresh("/api/v1/projects/{project_id}/experiments");
     await navigate(`/experiments/${id}/${start.choice === BLANK ? "arena" : "setup"}`);
   }
 
