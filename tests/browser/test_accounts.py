@@ -56,6 +56,7 @@ def test_a_newcomer_signs_up_through_the_link_and_out_of_every_tab(visitor, depl
     review(page, "sign-in")
     page.get_by_role("link", name="Create an account").click()
     expect(page.get_by_role("heading", name="Create an account")).to_be_visible()
+    review(page, "sign-up")
     submit(page, "Send the link", email=email)
     expect(page.get_by_text(f"on its way to {email}")).to_be_visible()
 
@@ -78,6 +79,10 @@ def test_a_newcomer_signs_up_through_the_link_and_out_of_every_tab(visitor, depl
     submit(page, "Create the account", password=PASSWORD)
     page.get_by_role("link", name="Ask for a new link").click()
     expect(page).to_have_url("/sign-up")
+    page.goto("/recover")
+    submit(page, "Send the link", email=email)
+    expect(page.get_by_role("heading", name="Check your email")).to_be_visible()
+    assert deployment.mailed_token(email, "reset")
 
 
 def test_an_operators_account_makes_a_token_and_gets_a_password(visitor, deployment, team):

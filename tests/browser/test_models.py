@@ -17,7 +17,7 @@ def choose(page, label, name, content):
     chooser.value.set_files({"name": name, "mimeType": "", "buffer": content})
 
 
-def test_an_upload_shows_the_verdict_and_can_be_fetched_run_and_deleted(visitor, team):
+def test_an_upload_shows_the_verdict_and_can_be_fetched_and_deleted(visitor, team):
     lead = visitor(team.lead)
     lead.expect_refusals(422)
     page = lead.open(f"{team.project}/models")
@@ -56,7 +56,7 @@ def test_an_upload_shows_the_verdict_and_can_be_fetched_run_and_deleted(visitor,
     expect(page.get_by_text("No models yet")).to_be_visible()
 
 
-def test_curves_are_compared_and_only_a_lead_deletes_a_version(visitor, team):
+def test_versions_are_compared_and_run_and_only_a_lead_deletes_one(visitor, team):
     for pace, spacing in ((300, 10), (120, 7)):
         curve = [[at, 5 - 6 * math.exp(-at / pace)] for at in range(0, 1000, spacing)]
         form = model_upload()
