@@ -93,6 +93,15 @@ def review(page, name):
     page.set_viewport_size(size)
 
 
+def press(within, name):
+    within.get_by_role("button", name=name, exact=True).click()
+
+
+def field(page, pointer):
+    """Return the input for a value of the document."""
+    return page.locator(f'[data-pointer="{pointer}"]')
+
+
 def on_plan(page, x, z):
     """Return where on the screen a point of the floor is."""
     to_screen = """(svg, [x, z]) => {

@@ -69,6 +69,15 @@ class Person:
             yield db
 
 
+def signed_up(deployment):
+    """Return a person whose account has `PASSWORD`."""
+    http, email = deployment.http(), f"{secrets.token_hex(6)}@lab.example"
+    ok(http.post("/auth/sign-up", json={"email": email}, headers=own_source()))
+    token = deployment.mailed_token(email, "confirm")
+    ok(http.post("/auth/confirm", json={"token": token, "password": PASSWORD}))
+    return Person(deployment, email)
+
+
 class Team:
     """A project with the two-room experiment. Its batch and run are made when first asked for."""
 
