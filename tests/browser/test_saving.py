@@ -101,6 +101,7 @@ def test_edits_outlive_a_reload_a_closed_tab_and_an_ended_sign_in(visitor, deplo
 
 def test_a_faulty_file_is_imported_as_text_mended_and_exported(visitor, team, two_rooms, tmp_path):
     two_rooms["arena"]["walls"][0]["thicknes"] = 3
+    del two_rooms["arena"]["walls"][0]["thickness"]
     text = json.dumps(two_rooms, indent=1)
     (file := tmp_path / "study.json").write_text(text, "utf-16", newline="\r\n")
     line = 1 + text[: text.index('thicknes"')].count("\n")

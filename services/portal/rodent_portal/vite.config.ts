@@ -8,7 +8,13 @@ export default defineConfig({
   resolve: { alias: { "@": `${import.meta.dirname}/src` } },
   // The gateway puts a new nonce in this one's place for each page that it serves.
   html: { cspNonce: "RODENT_NONCE" },
-  // The content security policy allows no `data:` fonts.
-  build: { assetsInlineLimit: 0, reportCompressedSize: false, chunkSizeWarningLimit: 800 },
+  build: {
+    // For an older target, `light-dark()` is rewritten in a way that ignores the chosen theme.
+    cssTarget: ["chrome123", "firefox135", "safari18.4"],
+    // The content security policy allows no `data:` fonts.
+    assetsInlineLimit: 0,
+    reportCompressedSize: false,
+    chunkSizeWarningLimit: 800,
+  },
   server: { proxy: { "/api": { target: gateway, ws: true } } },
 });
