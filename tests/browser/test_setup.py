@@ -102,11 +102,18 @@ def test_a_lead_sets_an_experiment_up(visitor, team):
 
     press(page, "Regions")
     field(page, "Colour").fill("#112233")
+    field(page, "Colour").blur()
     press(page, "Materials")
     field(page, "Sound transmission").fill("0.5")
     page.get_by_role("button", name=re.compile("^Undo")).click()
     expect(field(page, "Sound transmission")).to_have_value("")
     page.get_by_role("button", name=re.compile("^Redo")).click()
+    press(page, "Treatment")
+    field(page, "Given at step").fill("900")  # after the end
+    press(page, "General")
+    page.get_by_role("region", name="Checks").get_by_role("button", name="900").first.click()
+    expect(field(page, "Given at step")).to_be_focused()
+    page.get_by_role("button", name=re.compile("^Undo")).click()
     press(page, "saline")
     expect(field(page, "Condition")).to_be_focused()
 
@@ -134,12 +141,18 @@ def review_weather(page):
 def test_chosen_weather_suggestions_are_one_edit(visitor, team, meteo_server):
     meteo_server.reset()
     page = open_setup(visitor, team)
+    field(page, "Name").fill("Undone meanwhile")
     press(page, "Weather")
     review_weather(page)
     expect(page.get_by_text("Changes food: diffusion from not set to 50.")).to_be_visible()
     expect(page.get_by_role("dialog").get_by_role("link", name="Open-Meteo")).to_be_visible()
     page.get_by_role("checkbox", name="Noise of").uncheck()
     review(page, "setup-weather")
+    # No control outside the dialog can be reached, so this stands in for a late edit.
+    page.locator("button[aria-label=Undo]").dispatch_event("click")
+    press(page, "Accept the chosen")
+    expect(page.get_by_text("The experiment has changed")).to_be_visible()
+    expect(page.get_by_role("checkbox", name="Daylight")).to_be_checked()
     press(page, "Accept the chosen")
     expect(field(page, "Temperature")).to_have_value("21.5")
     page.get_by_role("button", name=re.compile("^Undo")).click()
@@ -148,6 +161,7 @@ def test_chosen_weather_suggestions_are_one_edit(visitor, team, meteo_server):
     page.get_by_role("button", name=re.compile("^Redo")).click()
     press(page, "weather_daylight")
     expect(field(page, "Full exposure at")).to_have_value("1000")  # which the patch leaves out
+    expect(page.get_by_role("heading", level=1)).to_have_text("Two rooms")
 
     sources = {source["id"]: source for source in saved(page, team)["stimuli"]}
     assert list(sources) == ["lamp", "tone", "food", "weather_daylight"]

@@ -145,6 +145,7 @@ const Track = memo(function Track({ item, index }: { item: Switched; index: numb
       </div>
       <IconButton
         ref={adder}
+        size={24}
         label={`Add a switch to ${name}`}
         whyNot={refusal}
         onClick={() => add(nextStep(item, steps))}

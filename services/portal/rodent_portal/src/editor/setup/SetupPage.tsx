@@ -42,7 +42,7 @@ export function SetupPage() {
           <Select
             aria-label="Field shown"
             size="xs"
-            w={180}
+            w={168}
             ml="auto"
             data={FIELD_CHOICES}
             value={choice}

@@ -43,15 +43,17 @@ export function Stage({ shown, picksRegions }: { shown?: Shown; picksRegions: bo
         <PlanMarks />
       </Viewport>
       {(map || note) && (
-        <Paper className={classes.legend} px="xs" py={6}>
+        <Paper className={classes.legend} px="xs" py={3}>
           {map && (
             <>
-              <Text size="xs" fw={600}>
-                {inWords(type)} exposure
-              </Text>
-              <Text fz={10} c="dimmed" mb={4}>
-                An engineered model
-              </Text>
+              <div>
+                <Text size="xs" fw={600}>
+                  {inWords(type)} exposure
+                </Text>
+                <Text fz={10} lh={1.2} c="dimmed">
+                  An engineered model
+                </Text>
+              </div>
               <FieldLegend type={type} />
             </>
           )}

@@ -1,24 +1,13 @@
 import { Select } from "@mantine/core";
 import { skipToken, useQuery } from "@tanstack/react-query";
-import { http, replyOf } from "@/api/client";
+import { allPages } from "@/api/allPages";
+import { http } from "@/api/client";
 import type { Api } from "@/api/types";
 import { Explained } from "@/ui/guarded";
 import { Failure } from "@/ui/states";
 import { useEditor } from "../../context";
 import { useField } from "../../fields/useField";
 import { Note } from "./parts";
-
-type Page<Item> = { items: Item[]; next_cursor: string | null };
-
-async function everyItem<Item>(ask: (cursor?: string) => Promise<{ data?: Page<Item> }>) {
-  let page = await replyOf(ask());
-  const items = [...page.items];
-  while (page.next_cursor) {
-    page = await replyOf(ask(page.next_cursor));
-    items.push(...page.items);
-  }
-  return items;
-}
 
 /** What moves the rat: the baseline, or a version of one of the project's models. */
 export function ModelFields() {
@@ -31,9 +20,7 @@ export function ModelFields() {
   const models = useQuery({
     queryKey: ["all", route, project_id],
     queryFn: () =>
-      everyItem((cursor) =>
-        http.GET(route, { params: { path: { project_id }, query: { cursor } } }),
-      ),
+      allPages((query) => http.GET(route, { params: { path: { project_id }, query } })),
   });
   const named = (name?: string | null) => models.data?.find((model) => model.name === name);
   const names = new Set(
@@ -69,10 +56,7 @@ function VersionField({ model_id }: { model_id?: string }) {
   const versions = useQuery({
     queryKey: ["all", route, model_id],
     queryFn: model_id
-      ? () =>
-          everyItem((cursor) =>
-            http.GET(route, { params: { path: { model_id }, query: { cursor } } }),
-          )
+      ? () => allPages((query) => http.GET(route, { params: { path: { model_id }, query } }))
       : skipToken,
   });
   const numbers = versions.data?.map(({ number }) => number);

@@ -78,8 +78,8 @@ export function SuggestionsDialog({ place, time, onClose }: SuggestionsProps) {
         {(found) => (
           <Stack gap="xs">
             <Text size="sm">
-              {found.place.name}, {found.time.replace("T", " at ")}. The rules are engineered to
-              give plausible values, and are not calibrated.
+              {found.place.name}, {found.time.replace(/T(\d\d:\d\d).*/, " at $1 local time")}. The
+              rules are engineered to give plausible values, and are not calibrated.
             </Text>
             {found.suggestions.map((suggestion) => (
               <Suggested
