@@ -1,4 +1,4 @@
-import { Anchor, Badge, Group, Text, TextInput } from "@mantine/core";
+import { Anchor, Badge, Box, Group, Text, TextInput } from "@mantine/core";
 import { type ReactNode, useState } from "react";
 import { Link } from "react-router";
 import type { Api } from "@/api/types";
@@ -56,7 +56,14 @@ export function When({ time }: { time: string }) {
   );
 }
 
-export const authorOf = ({ author }: { author: string | null }) => author ?? "A deleted account";
+/** Only an unusually long address is broken across lines. */
+export function authorOf({ author }: { author: string | null }) {
+  return (
+    <Box component="span" display="block" w="max-content" maw={240}>
+      {author ?? "A deleted account"}
+    </Box>
+  );
+}
 
 interface NameDialogProps {
   title: string;

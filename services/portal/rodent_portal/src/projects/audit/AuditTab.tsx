@@ -7,7 +7,7 @@ import { sentenceOf } from "./sentences";
 
 const COLUMNS: Column<Api["AuditEntry"]>[] = [
   { title: "When", cell: ({ created_at }) => <When time={created_at} /> },
-  { title: "Who", cell: (entry) => <div style={{ minWidth: 180 }}>{authorOf(entry)}</div> },
+  { title: "Who", cell: authorOf },
   { title: "What", cell: sentenceOf },
 ];
 
