@@ -14,11 +14,10 @@ export function usePanning(carry: Carry) {
   const pressed = useRef(new Map<number, Point>());
   const [panning, setPanning] = useState(false);
   const [spaceHeld, setSpaceHeld] = useState(false);
-  const hovered = useRef(false);
   const panned = useRef(false);
 
   useWindowEvent("keydown", (event) => {
-    if (event.key === " " && hovered.current && isForThePlan(event)) setSpaceHeld(true);
+    if (event.key === " " && isForThePlan(event)) setSpaceHeld(true);
   });
   useWindowEvent("keyup", (event) => {
     if (event.key !== " ") return;
@@ -42,12 +41,6 @@ export function usePanning(carry: Carry) {
 
   return {
     "data-panning": panning ? "now" : spaceHeld ? "ready" : undefined,
-    onPointerEnter() {
-      hovered.current = true;
-    },
-    onPointerLeave() {
-      hovered.current = false;
-    },
     onPointerDownCapture(event: PointerEvent) {
       if (event.isPrimary) pressed.current.clear();
       pressed.current.set(event.pointerId, [event.clientX, event.clientY]);

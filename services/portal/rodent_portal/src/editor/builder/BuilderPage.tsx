@@ -3,6 +3,7 @@ import { Viewport } from "@/plan/Viewport";
 import { PlanMarks } from "../checks/PlanMarks";
 import { useDraft } from "../context";
 import { Workbench } from "../Workbench";
+import { Panel } from "./panel/Panel";
 import { Shortcuts } from "./Shortcuts";
 import { Stage } from "./stage/Stage";
 import { chooseTool } from "./store";
@@ -25,7 +26,7 @@ export function BuilderPage() {
           </Viewport>
         }
         panelLabel="Inspector"
-        panel={null}
+        panel={<Panel />}
       />
       <Shortcuts />
     </>

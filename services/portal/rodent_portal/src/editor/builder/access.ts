@@ -1,7 +1,7 @@
-import { type Need, whyNot } from "@/api/access";
-import type { Document } from "@/api/types";
-import { needAt } from "@/document/schema";
-import { find, pathOfThing, type Thing } from "@/document/things";
+import { dequal } from "dequal";
+import { whyNot } from "@/api/access";
+import { needAt, needsBetween } from "@/document/schema";
+import { pathOfThing, type Thing } from "@/document/things";
 import { notifyFailed } from "@/ui/notify";
 import type { Editor } from "../context";
 import type { Outcome } from "./operations/measures";
@@ -16,28 +16,13 @@ export function whyNotChange({ draft, project, reference }: Editor, thing?: Thin
 export const changeable = (editor: Editor, things: Thing[]): Thing[] =>
   things.filter((thing) => !whyNotChange(editor, thing));
 
-/** A change to the arena can reach further, as when the treatment's chamber is deleted. */
-function needsBetween({ reference }: Editor, before: Document, after: Document): Need[] {
-  const differs = (a: unknown, b: unknown) => a !== b && JSON.stringify(a) !== JSON.stringify(b);
-  const keys = (["arena", "rat", "treatment"] as const).filter((key) =>
-    differs(before[key], after[key]),
-  );
-  const sources = [...before.stimuli, ...after.stimuli].filter(({ id }) =>
-    differs(find(before, "source", id), find(after, "source", id)),
-  );
-  return [
-    ...keys.map((key) => needAt(reference, before, [key])),
-    ...sources.map(({ type }) => type),
-  ];
-}
-
 /** Puts an outcome into the draft as one step, or says why this member may not. */
 export function commit(editor: Editor, label: string, outcome: Partial<Outcome>, gesture?: string) {
   const { document: before, edit, select } = editor.draft.getState();
   const { document = before, selection } = outcome;
-  const needs = needsBetween(editor, before, document);
-  if (needs.length > 0) {
-    const refusal = whyNot(editor.project, ...needs);
+  if (!dequal(before, document)) {
+    // A change to the arena can reach further, as when the treatment's chamber is deleted.
+    const refusal = whyNot(editor.project, ...needsBetween(editor.reference, before, document));
     if (refusal) return notifyFailed(refusal);
     edit(label, () => document, gesture);
   }

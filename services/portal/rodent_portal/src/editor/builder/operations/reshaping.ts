@@ -128,7 +128,7 @@ export function outlineKind(arena: Api["Arena"]): "rectangle" | "circle" | "poly
   return outline.length >= 24 && outline.every(onTheRim) ? "circle" : "polygon";
 }
 
-export function onFloor({ width, depth }: { width: number; depth: number }, [x, z]: Point): Point {
+function onFloor({ width, depth }: { width: number; depth: number }, [x, z]: Point): Point {
   return [Math.min(Math.max(tidy(x), 0), width), Math.min(Math.max(tidy(z), 0), depth)];
 }
 
@@ -141,3 +141,6 @@ export function withFloorSize(document: Document, size: { width?: number; depth?
   );
   return withArena(document, { ...floor, outline: stretched ?? null });
 }
+
+export const withOutline = (document: Document, corners: Point[]): Document =>
+  withArena(document, { outline: corners.map((corner) => onFloor(document.arena, corner)) });

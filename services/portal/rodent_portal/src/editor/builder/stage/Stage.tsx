@@ -1,3 +1,4 @@
+import { useWindowEvent } from "@mantine/hooks";
 import { type PointerEvent, useEffect, useEffectEvent, useMemo, useRef } from "react";
 import { Arena } from "@/plan/layers";
 import { distance } from "@/plan/shapes";
@@ -17,6 +18,8 @@ import classes from "./Stage.module.css";
 import { selecting } from "./selecting";
 
 const DRAG_PIXELS = 4;
+
+const letGo = () => useBuilder.setState({ pressed: false, sketch: undefined });
 
 /** The arena with the tool's work on it. Pointer events become gestures here. */
 export function Stage() {
@@ -43,6 +46,10 @@ export function Stage() {
     [editor],
   );
 
+  // A pinch takes the press away, and its end then never comes to this layer.
+  useWindowEvent("pointerup", letGo);
+  useWindowEvent("pointercancel", letGo);
+
   function pointerOf(event: PointerEvent): Pointer {
     const { grid, snapping } = useGrid.getState();
     const step = snapping && !event.altKey ? grid : undefined;
@@ -61,6 +68,9 @@ export function Stage() {
   function onPointerDown(event: PointerEvent<SVGElement>) {
     if (tool === "pan" || event.button !== 0) return;
     event.stopPropagation();
+    // A field that is being left puts its value in first, and this press is then of an older plan.
+    event.currentTarget.ownerSVGElement?.focus({ preventScroll: true, focusVisible: false });
+    if (editor.draft.getState().document !== document) return;
     event.currentTarget.setPointerCapture(event.pointerId);
     const from = pointerOf(event);
     press.current = { gesture: gestureAt(from, event.target as SVGElement), from, dragged: false };
@@ -85,7 +95,7 @@ export function Stage() {
   function onPointerUp(event: PointerEvent) {
     const now = useBuilder.getState().pressed && press.current;
     if (!now) return;
-    useBuilder.setState(now.dragged ? AT_REST : { pressed: false, sketch: undefined });
+    letGo();
     if (now.dragged) commit(editor, now.gesture.label, now.gesture.drag(pointerOf(event)));
     else now.gesture.click?.();
   }
@@ -99,11 +109,8 @@ export function Stage() {
       onPointerDown={onPointerDown}
       onPointerMove={onPointerMove}
       onPointerUp={onPointerUp}
-      onLostPointerCapture={(event) => {
-        if (event.target === event.currentTarget)
-          useBuilder.setState({ pressed: false, sketch: undefined });
-      }}
-      onPointerLeave={() => pressed || useBuilder.setState({ sketch: undefined })}
+      onLostPointerCapture={(event) => event.target === event.currentTarget && letGo()}
+      onPointerLeave={() => pressed || letGo()}
     >
       <Backdrop />
       <Arena document={shown}>{grid}</Arena>

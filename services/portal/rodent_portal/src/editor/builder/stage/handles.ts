@@ -13,14 +13,14 @@ import {
   sidesOf,
   turned,
 } from "@/plan/shapes";
-import { centreOf, tidy, withArena } from "../operations/measures";
+import { centreOf, tidy } from "../operations/measures";
 import { footprintsOf } from "../operations/members";
 import { moved, pivotOf, turn } from "../operations/moving";
 import {
-  onFloor,
   outlineKind,
   stretchedRect,
   withDoor,
+  withOutline,
   withShape,
   withWallEnds,
 } from "../operations/reshaping";
@@ -151,9 +151,7 @@ export function handlesOf(document: Document, things: Thing[], pixel: number): H
   const [thing, another] = things;
   if (!thing) {
     if (!arena.outline || outlineKind(arena) !== "polygon") return [];
-    return cornerHandles(arena.outline, (corners) =>
-      withArena(document, { outline: corners.map((corner) => onFloor(arena, corner)) }),
-    );
+    return cornerHandles(arena.outline, (corners) => withOutline(document, corners));
   }
   if (footprintsOf(document, things).length === 0) return [];
   const turning = turnHandle(document, things, pixel);

@@ -1,0 +1,78 @@
+import { MultiSelect, Text } from "@mantine/core";
+import { ArrowLeftRight } from "lucide-react";
+import type { Api } from "@/api/types";
+import type { Path } from "@/document/paths";
+import { Explained, GuardedButton } from "@/ui/guarded";
+import { useDraft } from "../../context";
+import { ChoiceField, PointField } from "../../fields/fields";
+import { useField } from "../../fields/useField";
+import { Names, Part } from "./fields";
+
+export function BridgeFields({ bridge, path }: { bridge: Api["Bridge"]; path: Path }) {
+  const regions = useDraft((draft) => draft.document.arena.regions);
+  const choices = regions.map(({ id }) => ({ value: id, label: id }));
+  return (
+    <>
+      <Names kind="bridge" path={path} />
+      <DeckField path={[...path, "deck"]} choices={choices} />
+      {bridge.ramps.map((_, index) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: a ramp has only its place in the list
+        <Part key={index} title={`Ramp ${index + 1}`}>
+          <ChoiceField
+            path={[...path, "ramps", index, "region"]}
+            label="Region"
+            choices={choices}
+          />
+          <RampEnds path={[...path, "ramps", index]} />
+        </Part>
+      ))}
+      {bridge.ramps.length === 0 && (
+        <Text size="xs" c="dimmed">
+          The rat cannot climb onto it until it has a ramp.
+        </Text>
+      )}
+    </>
+  );
+}
+
+function DeckField({ path, choices }: { path: Path; choices: { value: string; label: string }[] }) {
+  const { value, set, refusal, input } = useField<string[]>({
+    path,
+    label: "Deck",
+    description: "The raised regions. There is at least one.",
+  });
+  return (
+    <Explained whyNot={refusal}>
+      <MultiSelect
+        {...input}
+        searchable
+        data={choices}
+        value={value}
+        onChange={(deck) => deck.length > 0 && set(deck)}
+      />
+    </Explained>
+  );
+}
+
+export function RampEnds({ path }: { path: Path }) {
+  const {
+    value: ramp,
+    set,
+    refusal,
+  } = useField<Api["Ramp"]>({ path, label: "A ramp's direction" });
+  return (
+    <>
+      <PointField path={[...path, "low_end"]} label="Low end" />
+      <PointField path={[...path, "high_end"]} label="High end" />
+      <GuardedButton
+        size="xs"
+        variant="default"
+        leftSection={<ArrowLeftRight />}
+        whyNot={refusal}
+        onClick={() => set({ ...ramp, low_end: ramp.high_end, high_end: ramp.low_end })}
+      >
+        Swap the ends
+      </GuardedButton>
+    </>
+  );
+}

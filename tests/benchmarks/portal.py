@@ -1,0 +1,76 @@
+"""Frame times in Chromium while things are dragged in the arena builder."""
+
+import tempfile
+
+import numpy as np
+
+from tests.support.browser import Visitor, chromium, on_plan
+from tests.support.deployment import Deployment
+from tests.support.team import Team, ok
+
+COLUMNS, ROWS, CELL_CM, FRAMES = 25, 20, 20, 180
+# One move in each frame, as a real pointer gives. Playwright's own moves wait for a round trip.
+DRAG = """async ([x, y, frames]) => {
+    const target = document.elementFromPoint(x, y), times = [], seen = new Set();
+    const plan = target.closest("svg[role=application]");
+    const wall = plan.querySelector("[data-kind=wall]");
+    for (let frame = 0; frame <= frames; frame++) {
+        times.push(await new Promise(requestAnimationFrame));
+        seen.add(wall.getAttribute("x1") + plan.getAttribute("viewBox"));
+        target.dispatchEvent(new PointerEvent("pointermove", {
+            bubbles: true, pointerId: 1, isPrimary: true, buttons: 1, altKey: true,
+            clientX: x + 10 + frame, clientY: y + 10 + frame / 2,
+        }));
+    }
+    return [times, seen.size];
+}"""
+
+
+def maze():
+    corners = [(CELL_CM * (x + 1), CELL_CM * (z + 1)) for x in range(COLUMNS) for z in range(ROWS)]
+    walls = [
+        {"id": f"wall_{number}", "start": [x, z], "end": [x + 12, z + 6 * (number % 2)]}
+        for number, (x, z) in enumerate(corners)
+    ]
+    width, depth = CELL_CM * (COLUMNS + 2), CELL_CM * (ROWS + 2)
+    rooms = [{"id": f"room_{n}", "rect": [n * width / 4, 0, width / 4, depth]} for n in range(4)]
+    arena = {"width": width, "depth": depth, "walls": walls, "regions": rooms}
+    return {"name": "Maze", "rat": {"start": [8, depth - 8]}, "arena": arena}
+
+
+def frame_times(page):
+    """Drag from the first wall, and return the milliseconds between frames."""
+    x, y = on_plan(page, CELL_CM + 6, CELL_CM)
+    page.mouse.move(x, y)
+    page.mouse.down()
+    times, places = page.evaluate(DRAG, [x, y, FRAMES])
+    assert places > FRAMES / 2, "the drag moved nothing"
+    page.keyboard.press("Escape")
+    page.mouse.up()
+    return np.diff(times)
+
+
+def measure():
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Deployment(folder) as deployment,
+        chromium() as browser,
+    ):
+        team = Team(deployment)
+        made = ok(team.http.post(f"{team.project}/experiments", json={"document": maze()}))
+        page = Visitor(browser, deployment, team.lead).open(f"/experiments/{made['id']}/arena")
+        page.locator("[data-kind=rat]").wait_for()
+        page.wait_for_load_state("networkidle")
+        walls = COLUMNS * ROWS
+        for workload, key in {
+            f"Dragging one of {walls} walls": "v",
+            f"Dragging all {walls} walls": "Control+a",
+            f"Panning over {walls} selected walls": "h",
+        }.items():
+            page.keyboard.press(key)
+            median, slow = np.percentile(frame_times(page), [50, 95])
+            yield (
+                f"{workload}, a frame's 95th percentile",
+                f"{slow:.0f} ms (median {median:.0f} ms)",
+                "under 34 ms",
+            )
