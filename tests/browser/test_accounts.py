@@ -8,14 +8,10 @@ import pyotp
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import HOSTILE, review
-from tests.support.team import PASSWORD, Person, Team, ok, refusal
+from tests.support.browser import HOSTILE, press, review
+from tests.support.team import PASSWORD, Person, Team, ok, refusal, signed_up
 
 NEW_PASSWORD = "copper lantern drifting orchard"
-
-
-def press(within, name):
-    within.get_by_role("button", name=name, exact=True).click()
 
 
 def submit(within, button, **typed):
@@ -41,11 +37,7 @@ def new_address():
 @pytest.fixture
 def email(deployment):
     """The address of an account with a password."""
-    http, email = deployment.http(), new_address()
-    ok(http.post("/auth/sign-up", json={"email": email}))
-    token = deployment.mailed_token(email, "confirm")
-    ok(http.post("/auth/confirm", json={"token": token, "password": PASSWORD}))
-    return email
+    return signed_up(deployment).email
 
 
 def test_a_newcomer_signs_up_through_the_link_and_out_of_every_tab(visitor, deployment):
@@ -179,15 +171,16 @@ def test_an_ended_sign_in_loses_nothing_and_deletion_leaves_nothing(visitor, dep
         opening.onupgradeneeded = () => opening.result.createObjectStore("keyval");
         opening.onsuccess = () => {
             const store = opening.result.transaction("keyval", "readwrite").objectStore("keyval");
-            if (adding) store.put({}, "draft");
-            store.count().onsuccess = (event) => done(event.target.result);
+            for (const key of adding) store.put({key}, key);
+            store.getAllKeys().onsuccess = (event) => done(event.target.result);
         };
     })"""
-    assert page.evaluate(in_drafts, True) == 1
+    drafts = [f"draft/{owner}/any/1" for owner in (ok(person.http.get("/me"))["id"], "someone")]
+    assert page.evaluate(in_drafts, drafts) == drafts
     press(page, "Delete my account")
     submit(page, "Delete the account", current_password=NEW_PASSWORD)
     expect(page).to_have_url("/sign-in")
-    assert page.evaluate(in_drafts, False) == 0
+    assert page.evaluate(in_drafts, []) == drafts[1:]
     assert refusal(person.http.get("/me")) == (401, "unauthenticated")
 
 

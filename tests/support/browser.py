@@ -89,7 +89,8 @@ def review(page, name):
             page.set_viewport_size(viewport)
             page.wait_for_timeout(300)
             page.screenshot(path=Path(folder, f"{name}-{device}-{theme}.png"), caret="initial")
-        assert serious_axe_findings(page) == [], f"{name}, {theme}"
+        findings = serious_axe_findings(page)
+        assert not findings, "\n".join([f"{name}, {theme}:", *findings])
     page.set_viewport_size(size)
 
 
@@ -99,7 +100,7 @@ def press(within, name):
 
 def field(page, pointer):
     """Return the input for a value of the document."""
-    return page.locator(f'[data-pointer="{pointer}"]')
+    return page.locator(f'[data-pointer="{pointer}"]').first
 
 
 def on_plan(page, x, z):

@@ -1,6 +1,5 @@
-import { Suspense } from "react";
 import { Navigate, Outlet, useLocation } from "react-router";
-import { Loaded, Waiting } from "@/ui/states";
+import { Loaded } from "@/ui/states";
 import { SignInAgain } from "./SignInAgain";
 import { useSession } from "./session";
 
@@ -12,9 +11,7 @@ export function SignedIn() {
         user ? (
           <>
             <SignInAgain email={user.email} />
-            <Suspense fallback={<Waiting />}>
-              <Outlet />
-            </Suspense>
+            <Outlet />
           </>
         ) : (
           <Navigate to="/sign-in" state={{ from: pathname + search + hash }} replace />

@@ -3,10 +3,10 @@ import { useEffect, useMemo } from "react";
 import { Outlet, useParams } from "react-router";
 import { useSession } from "@/accounts/session";
 import { useProject } from "@/api/access";
-import { useReference } from "@/api/reference";
+import { api } from "@/api/client";
 import type { Api } from "@/api/types";
 import { Page } from "@/ui/Page";
-import { Loaded, Waiting } from "@/ui/states";
+import { Failure, Loaded, Waiting } from "@/ui/states";
 import { Checking } from "./checks/Checking";
 import { usePanel } from "./checks/panel";
 import { EditorContext } from "./context";
@@ -20,22 +20,23 @@ import { experimentQuery } from "./saving/versions";
 export function EditorPage() {
   const id = useParams().experimentId as string;
   const shelf = shelfOf(useSession().data?.id ?? "", id);
-  const reference = useReference();
+  const reference = api.useQuery("get", "/api/v1/reference", {}, { staleTime: Infinity });
   const experiment = useQuery(experimentQuery(id));
   const kept = useQuery({ queryKey: ["kept", shelf], queryFn: () => keptOn(shelf), gcTime: 0 });
-  if (!experiment.data && experiment.error) {
+  const failed = [experiment, reference].find((query) => query.error && !query.data);
+  if (failed) {
     return (
       <Page title="This experiment cannot be opened" trail={[{ label: "Projects", to: "/" }]}>
-        <Loaded query={experiment}>{() => null}</Loaded>
+        <Failure error={failed.error} retry={failed.refetch} />
       </Page>
     );
   }
-  if (!experiment.data || !kept.data) return <Waiting />;
+  if (!experiment.data || !reference.data || !kept.data) return <Waiting />;
   return (
     <InProject
       key={shelf}
       newest={experiment.data}
-      reference={reference}
+      reference={reference.data}
       shelf={shelf}
       kept={kept.data}
       lookAgain={kept.refetch}

@@ -1,15 +1,15 @@
 import { useDisclosure } from "@mantine/hooks";
-import { clear } from "idb-keyval";
 import { http } from "@/api/client";
 import type { Api } from "@/api/types";
+import { forgetAllOf } from "@/editor/saving/keeping";
 import { GuardedButton } from "@/ui/guarded";
 import { Section } from "@/ui/Section";
 import { leaveEveryTab } from "../session";
 import { ProofDialog, whyNoProof } from "./ProofDialog";
 
-async function deleteAccount(body: Api["Proof"]) {
+async function deleteAccount(user: Api["User"], body: Api["Proof"]) {
   await http.DELETE("/api/v1/me", { body });
-  await clear().finally(leaveEveryTab);
+  await forgetAllOf(user.id).finally(leaveEveryTab);
 }
 
 export function Deletion({ user }: { user: Api["User"] }) {
@@ -27,10 +27,10 @@ export function Deletion({ user }: { user: Api["User"] }) {
       {asked && (
         <ProofDialog
           title="Delete your account?"
-          description="Your memberships and API tokens end, and unsaved drafts in this browser are removed. This cannot be undone."
+          description="Your memberships and API tokens end, and your unsaved edits in this browser are removed. This cannot be undone."
           action="Delete the account"
           danger
-          onSubmit={deleteAccount}
+          onSubmit={(proof) => deleteAccount(user, proof)}
           onClose={close}
         />
       )}

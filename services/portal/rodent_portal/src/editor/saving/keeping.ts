@@ -27,6 +27,9 @@ export async function keptOn(shelf: string): Promise<Kept[]> {
 
 export const forget = (kept: Kept) => del(kept.key);
 
+export const forgetAllOf = async (userId: string) =>
+  Promise.all((await keptOn(`draft/${userId}/`)).map(forget));
+
 /**
  * Write the draft to storage as it changes, until the returned function is called.
  * `replaces` is the key that it was restored from, which goes once the new one is written.
