@@ -48,6 +48,7 @@ bench: $(INSTALLED)  ## Time the product beside its peers; ONLY=engine picks one
 
 docs: $(INSTALLED)  ## Write the generated parts of docs/ again
 	$(BIN)/python -m infra.generate_docs
+	$(BIN)/python -m tests.pictures
 
 pins: $(INSTALLED)  ## Pin the requirements again, after changing pyproject.toml
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
