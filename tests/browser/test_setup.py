@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import HOSTILE, drag, on_plan, review
+from tests.support.browser import HOSTILE, drag, on_plan, press, review
 from tests.support.team import ok
 
 SECTIONS = ["The rat", "Behaviour", "Doors", "Regions", "Materials", "Treatment"]
@@ -25,10 +25,6 @@ def open_setup(visitor, team, person=None):
 
 def field(page, label):
     return page.get_by_label(label, exact=True).and_(page.locator("input, textarea"))
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
 
 
 def choose(page, label, option):

@@ -1,6 +1,7 @@
 import { Button, Group, Text } from "@mantine/core";
 import { Braces, CircleCheck, CircleX, ListChecks, TriangleAlert } from "lucide-react";
 import { lazy, memo, type ReactNode, Suspense } from "react";
+import { useMatch } from "react-router";
 import { counted } from "@/ui/format";
 import { messageOf } from "@/ui/notify";
 import { Waiting } from "@/ui/states";
@@ -13,7 +14,10 @@ const JsonView = lazy(async () => ({ default: (await import("./JsonView")).JsonV
 
 export const ChecksPanel = memo(function ChecksPanel() {
   const { showsProblems, showsJson } = usePanel();
-  const { isCurrent } = useInspection();
+  const { isCurrent, report } = useInspection();
+  // While drawing, the list keeps its room, so that the plan does not move as problems come and go.
+  const isDrawing = useMatch("/experiments/:id/arena") !== null;
+  const listsProblems = showsProblems && (isDrawing || report?.diagnostics.length !== 0);
   return (
     <>
       <Group px="md" py={4} gap="xs" wrap="nowrap">
@@ -23,9 +27,9 @@ export const ChecksPanel = memo(function ChecksPanel() {
         <Toggle pane="showsProblems" icon={<ListChecks />} label="Problems" />
         <Toggle pane="showsJson" icon={<Braces />} label="JSON" />
       </Group>
-      {(showsProblems || showsJson) && (
+      {(listsProblems || showsJson) && (
         <div className={classes.panes} data-tall={showsJson || undefined}>
-          {showsProblems && <Problems />}
+          {listsProblems && <Problems />}
           {showsJson && (
             <Suspense fallback={<Waiting />}>
               <JsonView />

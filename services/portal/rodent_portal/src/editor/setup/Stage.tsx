@@ -7,6 +7,7 @@ import { Arena, thingDrawnBy } from "@/plan/layers";
 import { Viewport } from "@/plan/Viewport";
 import { inWords } from "@/ui/format";
 import { PlanMarks } from "../checks/PlanMarks";
+import { usePanel } from "../checks/panel";
 import { useDraft, useEditor } from "../context";
 import { Timeline } from "../schedule/Timeline";
 import { Handles } from "./Handles";
@@ -24,6 +25,7 @@ export function Stage({ shown, picksRegions }: { shown?: Shown; picksRegions: bo
   const [seconds, setSeconds] = useState(FIRST_SHOWN_SECONDS);
   const now = Math.min(Math.round(seconds / dt), steps);
   const { map, note } = useFieldMap(shown, now);
+  const showsJson = usePanel((panel) => panel.showsJson);
   const type = map?.stimulus as StimulusType;
 
   function pick({ target }: PointerEvent) {
@@ -62,7 +64,7 @@ export function Stage({ shown, picksRegions }: { shown?: Shown; picksRegions: bo
           </Text>
         </Paper>
       )}
-      <Timeline now={now} onSeek={(step) => setSeconds(step * dt)} />
+      {!showsJson && <Timeline now={now} onSeek={(step) => setSeconds(step * dt)} />}
     </div>
   );
 }
