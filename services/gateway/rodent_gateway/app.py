@@ -15,6 +15,7 @@ from rodent_gateway.context import Gateway
 from rodent_gateway.experiments import routes as experiments
 from rodent_gateway.projects import members
 from rodent_gateway.projects import routes as projects
+from rodent_gateway.runs import review
 from rodent_gateway.runs import routes as runs
 from rodent_service.logs import log_as_json
 from rodent_service.problems import MEDIA_TYPE, ProblemDetails
@@ -33,6 +34,7 @@ _FEATURES = (
     experiments,
     batches,
     runs,
+    review,
     models,
     live,
     weather,

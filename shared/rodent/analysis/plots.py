@@ -14,6 +14,7 @@ from matplotlib.colors import Normalize, PowerNorm
 from matplotlib.figure import Figure
 
 from rodent.analysis.drawing import DATA_LAYER, INK, MARK_LAYER, draw_arena, shape_patch
+from rodent.analysis.occupancy import occupancy
 from rodent.analysis.tables import Array
 from rodent.errors import RodentError, shorten
 from rodent.files import PICTURE_SUFFIXES, PathLike, check_destination, replacing
@@ -22,7 +23,6 @@ from rodent.geometry.reach import floor_ever_free, reachable_floor
 from rodent.schemas import Document, Point
 
 PATH_PIECES = 300
-HEAT_CELLS = 50
 FIELD_COLOURS = {"light": "YlOrBr", "sound": "Purples", "odour": "Greens"}
 _SIDE_INCHES = 6.0
 
@@ -89,16 +89,7 @@ def plot_heatmap(
 ) -> Figure:
     """Draw the seconds spent in each square of the floor."""
     ax, plan = begin(document, title, ax, open_doors)
-    sides = document.arena.depth, document.arena.width
-    cell = max(sides) / HEAT_CELLS
-    time, x, z = track[1:].T
-    seconds, *_ = np.histogram2d(
-        z,
-        x,
-        bins=[max(round(side / cell), 1) for side in sides],
-        range=[(0, side) for side in sides],
-        weights=time - track[:-1, 0],
-    )
+    seconds, cell = occupancy(document.arena, track)
     image = _fill_floor(ax, plan, np.ma.masked_equal(seconds, 0), "YlOrRd", seconds.max(), 0.5)
     _colour_bar(ax, image, f"Seconds in each {cell:.2g} cm square")
     return finish(ax, path)

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from rodent.schemas.base import Flag, Number, Reference, Seed, Step, Steps
 from rodent.schemas.changes import Change
 from rodent.schemas.diagnostics import Diagnostic
-from rodent.schemas.messages import DocumentMessage, Message
+from rodent.schemas.messages import DocumentMessage, GivenObject, Message
 from rodent.schemas.models import ModelReference
 from rodent.schemas.records import Event
 
@@ -157,6 +157,9 @@ Notice = Annotated[Frame | FieldMap | Refusal, Field(discriminator="type")]
 class FieldRequest(DocumentMessage):
     stimulus: Reference
     """A type, or one source's id."""
-    after_steps: Annotated[Step, Field(le=MOST_STEPS_A_COMMAND)] = 0
+    after_steps: Annotated[Step, Field(le=3_000_000)] = 0
+    """Up to more than a stored recording holds."""
+    changes: GivenObject = {}
+    """Interventions on the way, as a run's provenance has them."""
     cells: Annotated[int, Field(ge=2, le=300)] = 100
     """Along the longer side."""

@@ -112,6 +112,8 @@ ROUTES = {
     f"POST {B}/cancel": route(LEAD),  # it is the lead's batch
     f"GET {R}": route(READ),
     f"DELETE {R}": route(LEAD),
+    f"GET {R}/review": route(READ),
+    f"GET {R}/track": route(READ),
     f"GET {R}/recording": route(READ),
     f"POST {R}/cancel": route(LEAD),
     f"GET {P}/models": route(READ),

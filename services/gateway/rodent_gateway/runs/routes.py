@@ -13,6 +13,7 @@ from rodent.analysis.run import run_from_parquet
 from rodent.schemas.messages import AcceptedPlan, JsonObject, Plan
 from rodent_gateway.context import SignedIn
 from rodent_gateway.experiments.store import EXPERIMENT_NAME, find_version
+from rodent_gateway.runs.review import stored_recording
 from rodent_gateway.runs.uploads import hold_uploaded_model, read_upload
 from rodent_gateway.submissions import (
     IdempotencyKey,
@@ -38,7 +39,6 @@ from rodent_service.forms import (
     VersionNumber,
     attachment,
     download,
-    require_done,
 )
 from rodent_service.models import hold_models
 from rodent_service.queue import wake_a_worker
@@ -262,11 +262,7 @@ async def get_recording(
     caller: SignedIn, run_id: UUID, form: Annotated[TableFormat, Query(alias="format")] = "parquet"
 ) -> Response:
     """The rows. Parquet and JSON also hold the summary, the events and the provenance."""
-    async with caller.transaction() as db:
-        run = await _show(db, run_id)
-        require_done(run, "run")
-        query = "select parquet from recordings where (project_id, run_id) = (%s, %s)"
-        content = (await db.one(query, [run["project_id"], run_id], binary=True))["parquet"]
+    content = await stored_recording(caller, run_id)
     if form == "parquet":
         return attachment(f"run-{run_id}", form, content)
     return await download(

@@ -9,8 +9,9 @@ from fastapi import APIRouter, WebSocket, WebSocketDisconnect
 
 import rodent
 from rodent.engine import Simulation
+from rodent.engine.interventions import read_changes
 from rodent.engine.maps import exposure_map
-from rodent.schemas import live
+from rodent.schemas import limits, live
 from rodent.validation import check_data
 from rodent_service.callers import PassedOn, project_service, require_role
 from rodent_service.forms import AUTHOR, Page, Paging
@@ -65,7 +66,8 @@ def _map_field(asked: live.FieldRequest) -> live.FieldMap:
         raise Problem(
             422, "over-limit", "This much odour takes too long to map here. Ask for fewer steps."
         )
-    simulation.advance(asked.after_steps)
+    made = read_changes(simulation.document, simulation.world.plan, asked.changes, limits.STEPS)
+    simulation.run_to(asked.after_steps, [one for one in made if one.step < asked.after_steps])
     values = exposure_map(simulation, asked.stimulus, asked.cells)
     return live.FieldMap(
         stimulus=asked.stimulus, step=asked.after_steps, values=values.round(4).tolist()

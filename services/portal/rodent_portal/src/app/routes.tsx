@@ -1,9 +1,11 @@
 import { createBrowserRouter } from "react-router";
 import { accountRoutes, openRoutes } from "@/accounts/routes";
 import { SignedIn } from "@/accounts/SignedIn";
+import { batchRoutes } from "@/batches/routes";
 import { editorRoutes } from "@/editor/routes";
 import { modelRoutes } from "@/models/routes";
 import { projectRoutes } from "@/projects/routes";
+import { runRoutes } from "@/runs/routes";
 import { Waiting } from "@/ui/states";
 import { Crashed, NotFound } from "./DeadEnds";
 import { Shell } from "./Shell";
@@ -19,7 +21,14 @@ export const router = createBrowserRouter([
           ...openRoutes,
           {
             Component: SignedIn,
-            children: [...accountRoutes, ...projectRoutes, ...modelRoutes, ...editorRoutes],
+            children: [
+              ...accountRoutes,
+              ...projectRoutes,
+              ...modelRoutes,
+              ...editorRoutes,
+              ...runRoutes,
+              ...batchRoutes,
+            ],
           },
           { path: "*", Component: NotFound },
         ],

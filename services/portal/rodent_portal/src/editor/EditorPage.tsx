@@ -5,12 +5,12 @@ import { useSession } from "@/accounts/session";
 import { useProject } from "@/api/access";
 import { api } from "@/api/client";
 import type { Api } from "@/api/types";
+import { FullPage } from "@/ui/FullPage";
 import { Page } from "@/ui/Page";
 import { Failure, Loaded, Waiting } from "@/ui/states";
 import { Checking } from "./checks/Checking";
 import { usePanel } from "./checks/panel";
 import { EditorContext } from "./context";
-import classes from "./Editor.module.css";
 import { Heading } from "./Heading";
 import { KeptEdits } from "./saving/KeptEdits";
 import { forget, type Kept, keptOn, shelfOf } from "./saving/keeping";
@@ -74,20 +74,23 @@ function Opened({
   return (
     <EditorContext key={key} value={editor}>
       <Checking>
-        <div className={classes.editor}>
-          <div>
-            <Heading />
-            <KeptEdits
-              others={others}
-              onRestore={(chosen) => {
-                restore(chosen);
-                lookAgain();
-              }}
-              onDiscard={(chosen) => forget(chosen).then(lookAgain)}
-            />
-          </div>
+        <FullPage
+          heading={
+            <>
+              <Heading />
+              <KeptEdits
+                others={others}
+                onRestore={(chosen) => {
+                  restore(chosen);
+                  lookAgain();
+                }}
+                onDiscard={(chosen) => forget(chosen).then(lookAgain)}
+              />
+            </>
+          }
+        >
           <Outlet />
-        </div>
+        </FullPage>
       </Checking>
     </EditorContext>
   );

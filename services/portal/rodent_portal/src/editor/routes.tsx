@@ -18,6 +18,11 @@ export const editorRoutes: RouteObject[] = [
         path: "history",
         lazy: { Component: async () => (await import("./history/HistoryPage")).HistoryPage },
       },
+      { path: "live", lazy: { Component: async () => (await import("@/live/LivePage")).LivePage } },
+      {
+        path: "results",
+        lazy: { Component: async () => (await import("@/batches/WorkPage")).WorkPage },
+      },
     ],
   },
 ];

@@ -193,11 +193,13 @@ interface ArenaProps {
   /** Drawn on the floor, under the walls: a grid, a field, a path. */
   children?: ReactNode;
   labels?: boolean;
+  /** In place of the document's, for a rat that has left its start. */
+  rat?: Document["rat"];
 }
 
 /** A document as it is written. What the engine makes of it comes from the server. */
-export function Arena({ document, children, labels = true }: ArenaProps) {
-  const { arena, stimuli, rat } = document;
+export function Arena({ document, children, labels = true, rat = document.rat }: ArenaProps) {
+  const { arena, stimuli } = document;
   return (
     <>
       <Floor arena={arena} />

@@ -13,7 +13,7 @@ export function LinkTabs({ label, tabs }: { label: string; tabs: LinkTab[] }) {
   return (
     <nav aria-label={label} className={classes.tabs}>
       {tabs.map((tab) => (
-        <NavLink key={tab.to} to={tab.to} className={classes.tab}>
+        <NavLink key={tab.to} to={tab.to} end={tab.to === "."} className={classes.tab}>
           {tab.icon}
           {tab.label}
         </NavLink>

@@ -1,0 +1,25 @@
+import { Select } from "@mantine/core";
+
+const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 5, 10, 25, 100, 1000];
+
+/** Simulated seconds a second. */
+export function SpeedChoice({
+  speed,
+  onChange,
+}: {
+  speed: number;
+  onChange: (speed: number) => void;
+}) {
+  const offered = [...new Set([...SPEEDS, speed])].sort((a, b) => a - b);
+  return (
+    <Select
+      aria-label="Speed"
+      size="xs"
+      w={84}
+      maxDropdownHeight={340}
+      data={offered.map((value) => ({ value: String(value), label: `${value}×` }))}
+      value={String(speed)}
+      onChange={(chosen) => onChange(Number(chosen))}
+    />
+  );
+}
