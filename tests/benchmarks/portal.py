@@ -11,13 +11,12 @@ from tests.support.team import Team, ok
 COLUMNS, ROWS, CELL_CM, FRAMES = 25, 20, 20, 180
 # One move in each frame, as a real pointer gives. Playwright's own moves wait for a round trip.
 DRAG = """async ([x, y, frames]) => {
-    const target = document.elementFromPoint(x, y), times = [], seen = new Set();
-    const plan = target.closest("svg[role=application]");
+    const plan = document.querySelector("svg[role=application]"), times = [], seen = new Set();
     const wall = plan.querySelector("[data-kind=wall]");
     for (let frame = 0; frame <= frames; frame++) {
         times.push(await new Promise(requestAnimationFrame));
         seen.add(wall.getAttribute("x1") + plan.getAttribute("viewBox"));
-        target.dispatchEvent(new PointerEvent("pointermove", {
+        wall.dispatchEvent(new PointerEvent("pointermove", {
             bubbles: true, pointerId: 1, isPrimary: true, buttons: 1, altKey: true,
             clientX: x + 10 + frame, clientY: y + 10 + frame / 2,
         }));
@@ -60,7 +59,7 @@ def measure():
         made = ok(team.http.post(f"{team.project}/experiments", json={"document": maze()}))
         page = Visitor(browser, deployment, team.lead).open(f"/experiments/{made['id']}/arena")
         page.locator("[data-kind=rat]").wait_for()
-        page.wait_for_load_state("networkidle")
+        page.get_by_text("No problems").wait_for()
         walls = COLUMNS * ROWS
         for workload, key in {
             f"Dragging one of {walls} walls": "v",

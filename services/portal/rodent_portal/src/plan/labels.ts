@@ -28,8 +28,8 @@ function padded(points: Point[], by: number): Box {
 }
 
 /**
- * Each name goes inside its region, and never over another. Where it can, it also keeps clear of
- * walls, arrows, markers and smaller regions. One that fits nowhere waits for a closer zoom.
+ * Each name goes inside its region, and never over another or a marker. Where it can, it keeps
+ * clear of walls, arrows and smaller regions too. One that fits nowhere waits for a closer zoom.
  */
 export function placeLabels(arena: Api["Arena"], markers: Point[], pixel: number): Label[] {
   const clutter = [
@@ -39,7 +39,7 @@ export function placeLabels(arena: Api["Arena"], markers: Point[], pixel: number
     ),
     ...markers.map((marker) => padded([marker], 18 * pixel)),
   ];
-  const taken: Box[] = [];
+  const taken = markers.map((marker) => padded([marker], 11 * pixel));
   const shapes = arena.regions.map((region) => ({ region, corners: regionCorners(region) }));
   shapes.sort((a, b) => areaOf(a.corners) - areaOf(b.corners));
 
