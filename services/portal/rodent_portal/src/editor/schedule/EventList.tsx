@@ -2,11 +2,11 @@ import { Group, Select, Stack, Text } from "@mantine/core";
 import { Plus, Trash2 } from "lucide-react";
 import { type Path, pointerTo } from "@/document/paths";
 import { pathOfThing, type Thing } from "@/document/things";
+import { formatSeconds } from "@/ui/clock";
 import { Explained, GuardedButton, IconButton } from "@/ui/guarded";
 import { useDraft, useEditor } from "../context";
 import { NumberField } from "../fields/fields";
 import { useField, useRefusal, useSought } from "../fields/useField";
-import { formatSeconds } from "./clock";
 import { addSwitch, nextStep, type Switched, switchedOf, wordsFor } from "./switches";
 
 /** The schedule of a door or a source. */

@@ -2,9 +2,9 @@ import { Tooltip } from "@mantine/core";
 import { clamp } from "@mantine/hooks";
 import type { KeyboardEvent, MouseEvent } from "react";
 import { type Path, pointerTo, setAt } from "@/document/paths";
+import { formatSeconds } from "@/ui/clock";
 import { useDraft, useEditor } from "../context";
 import { useRefusal } from "../fields/useField";
-import { formatSeconds } from "./clock";
 import classes from "./Timeline.module.css";
 
 const NUDGES: Record<string, number> = {

@@ -2,10 +2,10 @@ import { Group, Slider, Text, UnstyledButton } from "@mantine/core";
 import { ChevronDown, ChevronUp, Plus } from "lucide-react";
 import { type CSSProperties, memo, useRef, useState } from "react";
 import { isSame, nameOf, type Thing } from "@/document/things";
+import { formatSeconds } from "@/ui/clock";
 import { IconButton } from "@/ui/guarded";
 import { useDraft, useEditor } from "../context";
 import { useRefusal } from "../fields/useField";
-import { formatSeconds } from "./clock";
 import { Marker, shareOfRun, stepAt } from "./Marker";
 import {
   addSwitch,

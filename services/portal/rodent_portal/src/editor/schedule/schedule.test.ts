@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { Document } from "@/api/types";
-import { formatSeconds } from "./clock";
+import { formatSeconds } from "@/ui/clock";
 import { retime, timedParts } from "./retime";
 import { addSwitch, roomOf, type Switched, spansOn } from "./switches";
 

@@ -1,0 +1,43 @@
+import { expect, test } from "vitest";
+import { reader } from "./moments";
+
+const document = {
+  simulation: { dt: 0.5 },
+  rat: { start: [0, 0], heading: 0 },
+  arena: {
+    walls: [{ id: "wall", enabled: true }],
+    doors: [{ id: "gate", wall: "wall", open: true, enabled: true }],
+  },
+  stimuli: [{ id: "lamp", active: true, enabled: true, position: [1, 1] }],
+};
+const events = [
+  { step: 0, type: "source", id: "lamp", position: [2, 2] },
+  { step: 2, type: "door", id: "gate", open: false },
+  { step: 2, type: "source", id: "lamp", active: false },
+  { step: 3, type: "door", id: "gate", open: true },
+];
+const column = Float32Array.of(0, 1, 2, 3, 4);
+const rows = {
+  x: column,
+  z: column,
+  elevation: column,
+  heading: column,
+  exposures: { lamp: column },
+  region: String,
+  dominantSource: String,
+};
+
+test("an event shows from the next row on, in whatever order the rows are sought", () => {
+  const at = reader(document, events, rows);
+  const seen = [4, 0, 3, 2, 1].map((step) => {
+    const { doors, sources, time } = at(step).moment;
+    return [time, doors.gate, sources.lamp];
+  });
+  expect(seen).toEqual([
+    [2, true, { active: false, position: [2, 2], exposure: 4 }],
+    [0, true, { active: true, position: [1, 1], exposure: 0 }],
+    [1.5, false, { active: false, position: [2, 2], exposure: 3 }],
+    [1, true, { active: true, position: [2, 2], exposure: 2 }],
+    [0.5, true, { active: true, position: [2, 2], exposure: 1 }],
+  ]);
+});

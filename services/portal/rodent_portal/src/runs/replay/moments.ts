@@ -1,0 +1,58 @@
+import type { Document } from "@/api/types";
+import type { RunEvent } from "@/workspace/events";
+import { atTheStart, type Showing } from "@/workspace/feed";
+import type { Rows } from "../recording";
+
+/** How many of the ordered events a row shows: an event at step k is first seen in row k + 1. */
+export function eventsShownAt(events: RunEvent[], step: number): number {
+  let [low, high] = [0, events.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((events[middle] as RunEvent).step < step) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+function worldAfter(document: Document, events: RunEvent[]) {
+  const { doors, sources } = atTheStart(document).moment;
+  for (const { type, id, open, active, position } of events) {
+    const source = type === "source" && sources[id as string];
+    if (type === "door") doors[id as string] = open as boolean;
+    if (source)
+      Object.assign(source, {
+        active: active ?? source.active,
+        position: position ?? source.position,
+      });
+  }
+  return { doors, sources, count: events.length };
+}
+
+/** Returns what the recording shows at any step. */
+export function reader(document: Document, events: RunEvent[], rows: Rows) {
+  let world = worldAfter(document, []);
+  const { x, z, elevation, heading, exposures } = rows;
+  return (step: number): Showing => {
+    const count = eventsShownAt(events, step);
+    if (count !== world.count) world = worldAfter(document, events.slice(0, count));
+    const sensed = Object.entries(world.sources).map(([id, source]) => [
+      id,
+      { ...source, exposure: exposures[id]?.[step] ?? 0 },
+    ]);
+    return {
+      trail: { x, z, elevation, count: step + 1 },
+      moment: {
+        step,
+        time: step * document.simulation.dt,
+        x: x[step] as number,
+        z: z[step] as number,
+        elevation: elevation[step] as number,
+        heading: heading[step] as number,
+        region: rows.region(step),
+        dominant_source: rows.dominantSource(step),
+        doors: world.doors,
+        sources: Object.fromEntries(sensed),
+      },
+    };
+  };
+}

@@ -1,0 +1,63 @@
+import { useEffect, useState } from "react";
+import { http, replyOf } from "@/api/client";
+import type { StimulusType } from "@/fields/paint";
+import { messageOf } from "@/ui/notify";
+import { eventsOf } from "@/workspace/events";
+import type { Feed, Overlay } from "@/workspace/feed";
+import type { Recording } from "../recording";
+import { eventsShownAt } from "./moments";
+
+const REST_MS = 250;
+
+/** The field at the step that is shown. One request is away at a time, for the latest step. */
+export function useRecordedField(recording: Recording, feed: Feed, type?: StimulusType) {
+  const [field, setField] = useState<{ overlay?: Overlay; fieldNote?: string }>({});
+
+  useEffect(() => {
+    if (!type) return;
+    const events = eventsOf(recording);
+    const leaving = new AbortController();
+    let [asked, isBusy] = [-1, false];
+
+    /** Only odour changes between events. */
+    function wanted() {
+      const { step } = feed.getState().moment;
+      return type === "odour" ? step : (events[eventsShownAt(events, step) - 1]?.step ?? -1) + 1;
+    }
+
+    async function catchUp() {
+      if (isBusy) return;
+      isBusy = true;
+      while (asked !== wanted() && !leaving.signal.aborted) {
+        asked = wanted();
+        const changes = recording.provenance.changes as Record<string, unknown>;
+        const body = {
+          document: recording.document,
+          changes,
+          stimulus: type as string,
+          after_steps: asked,
+          cells: 80,
+        };
+        const next = await replyOf(
+          http.POST("/api/v1/fields", { body, signal: leaving.signal }),
+        ).then(
+          (map) => ({ overlay: { type: type as StimulusType, map } }),
+          (error) => ({ fieldNote: messageOf(error) }),
+        );
+        if (!leaving.signal.aborted) setField(next);
+        await new Promise((resume) => setTimeout(resume, REST_MS));
+      }
+      isBusy = false;
+    }
+
+    catchUp();
+    const unsubscribe = feed.subscribe(catchUp);
+    return () => {
+      leaving.abort();
+      unsubscribe();
+      setField({});
+    };
+  }, [recording, feed, type]);
+
+  return field;
+}
