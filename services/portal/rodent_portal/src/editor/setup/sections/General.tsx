@@ -2,10 +2,10 @@ import { Checkbox } from "@mantine/core";
 import { useState } from "react";
 import { whyNot } from "@/api/access";
 import type { Document } from "@/api/types";
+import { formatSeconds } from "@/ui/clock";
 import { Explained } from "@/ui/guarded";
 import { useDraft, useEditor } from "../../context";
 import { LongTextField, NumberField, TextField } from "../../fields/fields";
-import { formatSeconds } from "../../schedule/clock";
 import { retime, timedParts } from "../../schedule/retime";
 import { Note, Pairs, Subheading } from "./parts";
 
