@@ -1,0 +1,90 @@
+import type { Document } from "@/api/types";
+import { find, nameOf } from "@/document/things";
+import { formatNumber, inWords } from "@/ui/format";
+
+export type MeasureKind = "total" | "region" | "source" | "response";
+
+export interface Measure {
+  kind: MeasureKind;
+  /** The region's or source's id. Empty for the other kinds. */
+  id: string;
+  /** "Totals", "Region: Nest", "Source: Lamp" or "Response". */
+  group: string;
+  /** What is measured, within its group: "Time". */
+  label: string;
+  /** Empty for a count or a pure number. */
+  unit: string;
+}
+
+type Wording = [label: string, unit?: string];
+
+const TOTALS = new Map<string, Wording>([
+  ["steps", ["Steps"]],
+  ["duration_s", ["Duration", "s"]],
+  ["distance_cm", ["Distance", "cm"]],
+  ["mean_speed_cm_s", ["Mean speed", "cm/s"]],
+]);
+
+/** By what follows the dot. That alone tells the kind, as ids may be shared, or be `response`. */
+const PARTS = new Map<string, [MeasureKind, ...Wording]>([
+  ["steps", ["region", "Steps"]],
+  ["time_s", ["region", "Time", "s"]],
+  ["distance_cm", ["region", "Distance", "cm"]],
+  ["entries", ["region", "Entries"]],
+  ["first_entry_s", ["region", "First entry", "s"]],
+  ["first_exposure_step", ["source", "First exposed step"]],
+  ["steps_exposed", ["source", "Steps exposed"]],
+  ["mean_exposure", ["source", "Mean exposure"]],
+  ["max_exposure", ["source", "Peak exposure"]],
+  ["exposure_auc", ["source", "Total exposure", "s"]],
+  ["dominant_steps", ["source", "Steps dominant"]],
+  ["affected_steps", ["response", "Steps affected"]],
+  ["mean_magnitude", ["response", "Mean magnitude"]],
+  ["max_magnitude", ["response", "Peak magnitude"]],
+  ["cumulative_magnitude", ["response", "Summed magnitude"]],
+]);
+
+/** The label of a region or source, or its id if this document has no such thing. */
+export function ownerName(document: Document, kind: "region" | "source", id: string): string {
+  const owner = find(document, kind, id);
+  if (owner) return nameOf(owner);
+  return kind === "region" && id === "unassigned" ? "Outside every region" : id;
+}
+
+/** A column of a batch's table, such as `nest.time_s`, in words. */
+export function describeMeasure(document: Document, name: string): Measure {
+  const dot = name.lastIndexOf(".");
+  const part = dot < 0 ? undefined : PARTS.get(name.slice(dot + 1));
+  if (!part) {
+    const [label, unit = ""] = TOTALS.get(name) ?? [inWords(name)];
+    return { kind: "total", id: "", group: "Totals", label, unit };
+  }
+  const [kind, label, unit = ""] = part;
+  if (kind !== "region" && kind !== "source")
+    return { kind, id: "", group: "Response", label, unit };
+  const id = name.slice(0, dot);
+  return { kind, id, group: `${inWords(kind)}: ${ownerName(document, kind, id)}`, label, unit };
+}
+
+/** "Distance (cm)". */
+export const labelWithUnit = ({ label, unit }: Measure): string =>
+  unit ? `${label} (${unit})` : label;
+
+const small = new Intl.NumberFormat("en-GB", { maximumSignificantDigits: 3 });
+const tiny = new Intl.NumberFormat("en-GB", {
+  maximumSignificantDigits: 3,
+  notation: "scientific",
+});
+
+/**
+ * A value without its unit. Null or NaN is what never happened, or has no value; undefined is a
+ * measure that the run lacks. Only 0 reads 0.
+ */
+export function formatMeasure(name: string, value: number | null | undefined): string {
+  if (value === undefined) return "–";
+  if (value === null || Number.isNaN(value))
+    return /\.first_(entry_s|exposure_step)$/.test(name) ? "Never" : "–";
+  if (value === 0) return "0";
+  if (Math.abs(value) >= 1) return formatNumber(value);
+  return Math.abs(value) < 1e-4 ? tiny.format(value).toLowerCase() : small.format(value);
+}
