@@ -1,6 +1,7 @@
 """A recording as a viewer needs it. Only the columns that are asked for are unpacked."""
 
 import json
+from typing import Any, Literal
 from uuid import UUID
 
 import numpy as np
@@ -8,20 +9,24 @@ import pyarrow as pa
 from fastapi import APIRouter, Response
 from fastapi.concurrency import run_in_threadpool
 from pyarrow import parquet
-from pydantic import BaseModel
+from pydantic import BaseModel, TypeAdapter
 
 from rodent.analysis.occupancy import occupancy
 from rodent.analysis.run_files import FORMAT
 from rodent.analysis.summary import flatten_summary
+from rodent.errors import RodentError
 from rodent.schemas import Arena
+from rodent.schemas.differences import differences
 from rodent.schemas.messages import JsonObject
 from rodent.schemas.records import Event
 from rodent_gateway.context import Caller, SignedIn
-from rodent_service.forms import require_done
+from rodent_gateway.experiments.routes import Difference
+from rodent_service.forms import attachment, require_done
 
 router = APIRouter(tags=["runs"])
 ARROW = "application/vnd.apache.arrow.stream"
 _NUMBERS, _NAMES = ("x", "z", "elevation", "heading"), ("region", "dominant_source")
+_UNCOMPARED = ("seed", "document.simulation.seed", "document_sha256")
 
 
 class Occupancy(BaseModel):
@@ -38,6 +43,15 @@ class RunReview(BaseModel):
     measures: dict[str, float | None]
     """The summary, under the names of a batch's columns."""
     occupancy: Occupancy
+
+
+class _ShownEvent(BaseModel, strict=True):
+    step: int
+    time: float
+    type: Literal["door", "source", "treatment", "controller"]
+
+
+_EVENTS, _MEASURES = TypeAdapter(list[_ShownEvent]), TypeAdapter(dict[str, float | None])
 
 
 async def stored_recording(caller: Caller, run_id: UUID) -> bytes:
@@ -65,9 +79,46 @@ async def get_track(caller: SignedIn, run_id: UUID) -> Response:
     return Response(content, media_type=ARROW)
 
 
+@router.get(
+    "/runs/{run_id}/recording/header",
+    response_class=Response,
+    responses={200: {"content": {"application/json": {}}}},
+)
+async def get_header(caller: SignedIn, run_id: UUID) -> Response:
+    """The `.meta.json` that `rodent.load_run` needs beside the recording's CSV."""
+    header = await run_in_threadpool(_header, await stored_recording(caller, run_id))
+    return attachment(f"run-{run_id}.meta", "json", header)
+
+
+@router.get("/runs/{run_id}/differences")
+async def compare_runs(caller: SignedIn, run_id: UUID, other: UUID) -> list[Difference]:
+    """What differs between two runs' provenance, seeds aside. `before` is this run's value."""
+    ours, theirs = [await _provenance(caller, run) for run in (run_id, other)]
+    found = await run_in_threadpool(lambda: list(differences(ours, theirs)))
+    return [Difference(**one._asdict()) for one in found if one.path not in _UNCOMPARED]
+
+
+async def _provenance(caller: Caller, run_id: UUID) -> Any:
+    content = await stored_recording(caller, run_id)
+    return await run_in_threadpool(lambda: json.loads(_header(content))["provenance"])
+
+
+def _header(content: bytes) -> bytes:
+    header: bytes = parquet.read_schema(pa.BufferReader(content)).metadata[FORMAT.encode()]
+    return header
+
+
 def _review(content: bytes) -> RunReview:
     table = parquet.ParquetFile(pa.BufferReader(content)).read(["time", "x", "z"])
-    header = json.loads(table.schema.metadata[FORMAT.encode()])
+    header = json.loads(_header(content))
+    try:  # an upload's summary and events are as its author sent them
+        _EVENTS.validate_python(header["events"])
+        measures = _MEASURES.validate_python(flatten_summary(header["summary"]))
+    except (AttributeError, KeyError, TypeError, ValueError):
+        raise RodentError(
+            "This run cannot be shown: its summary or events are not as run.export writes them. "
+            "Export and upload it again."
+        ) from None
     document = header["provenance"].pop("document")
     track = np.column_stack([column.to_numpy() for column in table.columns])
     seconds, cell = occupancy(Arena.model_validate(document["arena"]), track)
@@ -75,7 +126,7 @@ def _review(content: bytes) -> RunReview:
         document=document,
         provenance=header["provenance"],
         events=header["events"],
-        measures=flatten_summary(header["summary"]),
+        measures=measures,
         occupancy=Occupancy(cell_cm=cell, seconds=seconds.round(6).tolist()),
     )
 

@@ -1,3 +1,48 @@
+import { Divider, SimpleGrid } from "@mantine/core";
+import { useMemo } from "react";
+import { Section } from "@/ui/Section";
+import { useOpenRun } from "../context";
+import { Definitions } from "./Definitions";
+import { Downloads } from "./Downloads";
+import { Dwell } from "./Dwell";
+import { Events } from "./Events";
+import { Exposure } from "./Exposure";
+import { Figures } from "./Figures";
+import { HeatMaps, Paths } from "./Maps";
+import { Provenance } from "./Provenance";
+import { Report } from "./parts";
+import type { Shown } from "./shown";
+
 export function ResultsPage() {
-  return null;
+  const { run, recording } = useOpenRun();
+  const runs = useMemo((): [Shown] => [{ run, recording }], [run, recording]);
+  return (
+    <Report>
+      <Section
+        title="Summary"
+        description="Simulated data, from an engineered model. No animal was measured."
+      >
+        <Figures recording={recording} kind="total" />
+        <Divider />
+        <Downloads run={run} recording={recording} />
+      </Section>
+      <SimpleGrid cols={{ base: 1, sm: 2 }}>
+        <Paths runs={runs} />
+        <HeatMaps runs={runs} />
+      </SimpleGrid>
+      <Dwell runs={runs} />
+      <Exposure runs={runs} />
+      <Section
+        title="Response"
+        description="The size of the sources' pulls and pushes on the baseline rat, taken together at each step."
+      >
+        <Figures recording={recording} kind="response" />
+      </Section>
+      <Events run={run} recording={recording} />
+      <SimpleGrid cols={{ base: 1, md: 2 }}>
+        <Provenance run={run} recording={recording} />
+        <Definitions />
+      </SimpleGrid>
+    </Report>
+  );
 }

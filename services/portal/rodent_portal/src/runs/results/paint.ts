@@ -1,0 +1,65 @@
+import type { Api } from "@/api/types";
+import type { Rows } from "../recording";
+
+/** Evenly spaced stops, all of which show on a light floor and on a dark one. */
+export const TIME_RAMP = ["#7450d8", "#2f86d6", "#17a589", "#93b023", "#f2a516"];
+export const HEAT_RAMP = ["#fbd15b40", "#f9a43ac0", "#ee6435", "#d12a55", "#9a1a8c"];
+
+const SHADES = 128;
+const PATH_PIXELS = 1000;
+
+function blank(width: number, height: number): CanvasRenderingContext2D {
+  const canvas = Object.assign(document.createElement("canvas"), { width, height });
+  // Each picture is read back at once, which is slow from a graphics card.
+  return canvas.getContext("2d", { willReadFrequently: true }) as CanvasRenderingContext2D;
+}
+
+function shadesOf(ramp: string[]): string[] {
+  const strip = blank(SHADES, 1);
+  const gradient = strip.createLinearGradient(0, 0, SHADES, 0);
+  for (const [stop, colour] of ramp.entries())
+    gradient.addColorStop(stop / (ramp.length - 1), colour);
+  strip.fillStyle = gradient;
+  strip.fillRect(0, 0, SHADES, 1);
+  const { data } = strip.getImageData(0, 0, SHADES, 1);
+  return Array.from({ length: SHADES }, (_, shade) => {
+    const [red, green, blue, alpha = 0] = data.subarray(4 * shade);
+    return `rgb(${red} ${green} ${blue} / ${alpha / 255})`;
+  });
+}
+
+/** The path over the arena's rectangle. The ramp ends at `lastStep`, which may be past its end. */
+export function paintPath({ x, z }: Rows, arena: Api["Arena"], lastStep: number) {
+  const scale = PATH_PIXELS / Math.max(arena.width, arena.depth);
+  const context = blank(Math.ceil(arena.width * scale), Math.ceil(arena.depth * scale));
+  const [across, down] = [context.canvas.width / arena.width, context.canvas.height / arena.depth];
+  // A hairline keeps a long path legible, and is many times quicker to draw.
+  context.lineWidth = x.length > 20_000 ? 1 : x.length > 4000 ? 2 : 3.5;
+  context.lineJoin = context.lineCap = "round";
+  let from = 0;
+  for (const [shade, colour] of shadesOf(TIME_RAMP).entries()) {
+    const to = Math.min(Math.round((lastStep * (shade + 1)) / SHADES), x.length - 1);
+    if (to === from) continue;
+    context.beginPath();
+    for (let step = from; step <= to; step++)
+      context.lineTo((x[step] as number) * across, (z[step] as number) * down);
+    context.strokeStyle = colour;
+    context.stroke();
+    from = to;
+  }
+  return context.canvas;
+}
+
+/** A pixel for each cell, shaded by a square root so that a brief visit shows beside a long rest. */
+export function paintHeat(seconds: number[][], most: number) {
+  const context = blank(seconds[0]?.length ?? 1, seconds.length);
+  const shades = shadesOf(HEAT_RAMP);
+  for (const [row, cells] of seconds.entries()) {
+    for (const [column, spent] of cells.entries()) {
+      if (spent === 0) continue;
+      context.fillStyle = shades[Math.round(Math.sqrt(spent / most) * (SHADES - 1))] as string;
+      context.fillRect(column, row, 1, 1);
+    }
+  }
+  return context.canvas;
+}
