@@ -70,7 +70,10 @@ function Opened({
 }: OpenedProps & { project: Api["Project"] }) {
   const { draft, key, others, restore } = useKeptDraft(newest, shelf, kept);
   const editor = useMemo(() => ({ draft, project, reference }), [draft, project, reference]);
-  useEffect(() => () => usePanel.setState({ chosen: undefined, previewed: undefined }), []);
+  useEffect(
+    () => () => usePanel.setState({ chosen: undefined, jump: undefined, previewed: undefined }),
+    [],
+  );
   return (
     <EditorContext key={key} value={editor}>
       <Checking>

@@ -1,7 +1,7 @@
 import { Button, Text, UnstyledButton } from "@mantine/core";
 import { CircleX, TriangleAlert } from "lucide-react";
-import { useState } from "react";
-import { useNavigate } from "react-router";
+import { useEffect, useState } from "react";
+import { useMatch, useNavigate } from "react-router";
 import type { Api } from "@/api/types";
 import { pathOf } from "@/document/paths";
 import { thingAt } from "@/document/things";
@@ -14,7 +14,19 @@ import { useRepair } from "./repairs";
 
 const PAGE = 50;
 
+function useArrival() {
+  const { draft } = useEditor();
+  const page = useMatch("/experiments/:id/:page")?.params.page;
+  const jump = usePanel((panel) => panel.jump);
+  useEffect(() => {
+    if (!jump || jump.page !== page) return;
+    usePanel.setState({ jump: undefined });
+    draft.setState({ selection: jump.selection, sought: jump.sought });
+  }, [draft, jump, page]);
+}
+
 export function Problems() {
+  useArrival();
   const { report } = useInspection();
   const [shown, setShown] = useState(PAGE);
   const problems = report?.diagnostics ?? [];
@@ -43,19 +55,20 @@ export function Problems() {
 
 function Problem({ problem }: { problem: Api["Diagnostic"] }) {
   const { key, line, pointer, severity, message, repair } = problem;
-  const [{ draft }, { checked }, navigate] = [useEditor(), useInspection(), useNavigate()];
+  const [{ checked }, navigate] = [useInspection(), useNavigate()];
   const isChosen = usePanel((panel) => panel.chosen?.key === key);
   const { preview, apply, checking, refusal } = useRepair(problem);
   const showLine = () => usePanel.setState({ chosen: { key, line }, showsJson: true });
 
-  async function jump() {
+  function jump() {
     // A fault in typed text is nowhere on the plan.
     if (!checked) return showLine();
     const path = pathOf(pointer);
     const thing = thingAt(checked, path);
-    usePanel.setState({ chosen: { key, line } });
-    await navigate(path[0] === "arena" ? "../arena" : "../setup", { replace: true });
-    draft.setState({ selection: thing ? [thing] : [], sought: pointer });
+    const page = path[0] === "arena" ? "arena" : "setup";
+    const selection = thing ? [thing] : [];
+    usePanel.setState({ chosen: { key, line }, jump: { page, selection, sought: pointer } });
+    navigate(`../${page}`, { replace: true });
   }
 
   const Icon = severity === "error" ? CircleX : TriangleAlert;

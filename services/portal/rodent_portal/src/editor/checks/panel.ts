@@ -1,5 +1,6 @@
 import { create } from "zustand";
 import type { Api } from "@/api/types";
+import type { Thing } from "@/document/things";
 
 interface Panel {
   showsProblems: boolean;
@@ -7,6 +8,8 @@ interface Panel {
   /** The problem that was clicked last. A new click makes a new object. */
   chosen?: { key: string; line: number | null };
   /** The repair being previewed, and the text whose problem it mends. */
+  /** A jump that waits for its page, since the page being left may have the same field. */
+  jump?: { page: string; selection: Thing[]; sought: string };
   previewed?: { problem: Api["Diagnostic"]; text: string };
 }
 
