@@ -56,6 +56,12 @@ def test_a_lead_sets_an_experiment_up(visitor, team):
     assert picture.evaluate(OPACITY_AT, [10, 80]) == 0
     review(page, "setup")
 
+    field(page, "Steps").press("End")
+    for _ in "3000":
+        page.keyboard.press("Backspace")
+    expect(page.get_by_text("Enter a number.")).to_be_visible()
+    expect(field(page, "Duration")).to_have_value("300")  # and not that of 3 steps
+
     field(page, "Step length").clear()
     field(page, "Step length").press_sequentially("0.75")  # by way of 0.7, which rounds
     expect(field(page, "Steps")).to_have_value("400")

@@ -21,6 +21,7 @@ export interface Edits extends Content {
 
 interface Step extends Content {
   label: string;
+  selection: Thing[];
 }
 
 export interface Draft extends Edits {
@@ -38,6 +39,8 @@ export interface Draft extends Edits {
   edit(label: string, change: (document: Document) => Document | void, gesture?: string): void;
   type(label: string, text: string, gesture?: string): void;
   endGesture(): void;
+  /** Undo this gesture for good, if it is the one under way. */
+  takeBack(gesture: string): void;
   undo(): void;
   redo(): void;
   select(things: Thing[]): void;
@@ -54,12 +57,13 @@ export function createDraft(edits: Edits) {
       label,
       document: get().document,
       typed: get().typed,
+      selection: get().selection,
     });
 
-    function advance(label: string, content: Partial<Content>, gesture?: string) {
+    function advance(step: Step, content: Partial<Content>, gesture?: string) {
       const now = get();
       const goesOn = gesture !== undefined && gesture === now.gesture;
-      const past = goesOn ? now.past : [...now.past.slice(1 - UNDO_STEPS), stepBack(label)];
+      const past = goesOn ? now.past : [...now.past.slice(1 - UNDO_STEPS), step];
       set({ ...content, past, future: [], gesture });
     }
 
@@ -82,12 +86,18 @@ export function createDraft(edits: Edits) {
       future: [],
       selection: [],
       edit(label, change, gesture) {
-        const document = produce(get().document, change);
-        if (document !== get().document) advance(label, { document, typed: undefined }, gesture);
+        const before = stepBack(label);
+        const document = produce(before.document, change);
+        if (document !== before.document) advance(before, { document, typed: undefined }, gesture);
       },
       type: (label, text, gesture) =>
-        advance(label, { typed: { text, isTakenIn: false } }, gesture),
+        advance(stepBack(label), { typed: { text, isTakenIn: false } }, gesture),
       endGesture: () => set({ gesture: undefined }),
+      takeBack(gesture) {
+        if (gesture !== get().gesture) return;
+        travel("past", "future");
+        set({ future: [] });
+      },
       undo: () => travel("past", "future"),
       redo: () => travel("future", "past"),
       select: (selection) => set({ selection }),

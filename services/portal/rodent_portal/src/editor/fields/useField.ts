@@ -59,6 +59,7 @@ export function useField<Value, Control extends HTMLElement = HTMLInputElement>(
   return {
     value,
     set,
+    takeBack: () => draft.getState().takeBack(pointer),
     refusal,
     pointer,
     schema: schemaAt(reference, draft.getState().document, path),
