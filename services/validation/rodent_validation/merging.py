@@ -1,9 +1,10 @@
 """Combines two people's edits of one document, value by value."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from rodent.schemas.differences import has_ids
-from rodent.schemas.messages import Clash, JsonObject, Merge, Merged
+from rodent.schemas.messages import Clash, JsonObject, Merge, Merged, Renamed
 from rodent.validation.findings import KINDS, objects_at, unused_id, value_at
 from rodent.validation.structure.references import uses_of_names
 
@@ -42,8 +43,9 @@ def merge(asked: Merge) -> Merged:
         }
         return {key: value for key, value in values.items() if value is not _ABSENT}
 
-    _rename_what_both_added(asked.base, asked.mine, asked.theirs)
-    return Merged(document=members(asked.base, asked.mine, asked.theirs, ()), clashes=clashes)
+    renamed = list(_rename_what_both_added(asked.base, asked.mine, asked.theirs))
+    document = members(asked.base, asked.mine, asked.theirs, ())
+    return Merged(document=document, clashes=clashes, renamed=renamed)
 
 
 def _by_id(items: list[JsonObject]) -> JsonObject:
@@ -57,7 +59,9 @@ def _alike(mine: JsonObject, theirs: JsonObject) -> bool:
     )
 
 
-def _rename_what_both_added(base: JsonObject, mine: JsonObject, theirs: JsonObject) -> None:
+def _rename_what_both_added(
+    base: JsonObject, mine: JsonObject, theirs: JsonObject
+) -> Iterator[Renamed]:
     """Two people who each draw a wall both get `wall_1`, and both walls are wanted."""
     for kind, place in KINDS.items():
         old, own, other = (
@@ -73,6 +77,7 @@ def _rename_what_both_added(base: JsonObject, mine: JsonObject, theirs: JsonObje
             if name not in old and other.get(name, item) != item:
                 item["id"] = renamed[name] = unused_id(name, taken)
                 taken.add(renamed[name])
+                yield Renamed(kind=kind, before=name, after=renamed[name])
         for use in uses_of_names(mine):
             if use.kind == kind and use.name in renamed:
                 value_at(mine, use.path[:-1])[use.path[-1]] = renamed[use.name]

@@ -158,9 +158,18 @@ class Clash(BaseModel):
     theirs: Any
 
 
+class Renamed(BaseModel):
+    """An object of mine that got another id, because theirs has a new one with the same."""
+
+    kind: str
+    before: str
+    after: str
+
+
 class Merged(Message):
     document: JsonObject
     clashes: list[Clash]
+    renamed: list[Renamed]
 
 
 class Geometry(Message):

@@ -52,6 +52,10 @@ def test_two_new_walls_with_one_id_are_both_kept_with_their_doors(sides):
         ("new_2", "new_2", 20),
     ]
     assert found.clashes == []
+    assert [tuple(dict(one).values()) for one in found.renamed] == [
+        ("wall", "new", "new_2"),
+        ("door", "new", "new_2"),
+    ]
     assert rodent.validate(found.document).diagnostics == []
 
 

@@ -35,7 +35,7 @@ export function Conflict({ onCombined, onSaveAsNew, onClose }: ConflictProps) {
       const newest = await replyOf(
         http.GET(EXPERIMENT, { params: { path: { experiment_id: saved.id } } }),
       );
-      return { newest, clashes: (await merge(newest, [])).clashes };
+      return { newest, ...(await merge(newest, [])) };
     },
   });
 
@@ -55,7 +55,7 @@ export function Conflict({ onCombined, onSaveAsNew, onClose }: ConflictProps) {
       onClose={onClose}
     >
       <Loaded query={query}>
-        {({ newest, clashes }) => (
+        {({ newest, clashes, renamed }) => (
           <>
             <Text size="sm">
               You edited version {saved.version}, and version {newest.version} was saved on{" "}
@@ -64,6 +64,16 @@ export function Conflict({ onCombined, onSaveAsNew, onClose }: ConflictProps) {
                 ? "Both changed the values below, so choose for each. All other edits of both are kept."
                 : "They change different things, so the edits of both can be kept."}
             </Text>
+            {renamed.length > 0 && (
+              <Text size="sm">
+                Both added objects with the same ids, so there will be two of each. Yours are
+                renamed:{" "}
+                {renamed
+                  .map(({ kind, before, after }) => `${kind} ${before} to ${after}`)
+                  .join(", ")}
+                .
+              </Text>
+            )}
             {clashes.map(({ path, mine, theirs }) => (
               <Paper key={path} p="sm">
                 <Radio.Group
