@@ -62,6 +62,26 @@ def test_two_tabs_conflict_and_lose_nothing(visitor, team):
     expect(second.get_by_text("Version 2 is restored, as version 5")).to_be_visible()
     assert stored(team, 5) == stored(team, 2) | {"name": HOSTILE}
 
+    second.get_by_role("link", name="Set-up").click()
+    expect(field(second, "/simulation/steps")).to_have_value("3000")
+    field(second, "/notes").fill("Overtaken, and then discarded")
+    ok(team.save(stored(team, 5) | {"name": ""}, version=5))
+    second.get_by_role("link", name="Projects").last.click()
+    second.go_back()
+    choose(second, "Discard the edits")
+    second.get_by_role("link", name="History").click()
+    second.get_by_role("button", name="Version 3").click()
+    expect(second.get_by_role("heading", name="Version 3")).to_be_visible()
+    press(second, "Restore")
+    expect(second.get_by_text("Version 3 is restored, as version 7")).to_be_visible()
+
+    second.goto(team.project)
+    row = second.get_by_role("row").filter(has=second.get_by_role("link", name="Unnamed"))
+    press(row, "Delete")
+    press(second, "Delete the experiment")
+    expect(second.get_by_role("dialog")).to_be_hidden()
+    assert team.http.get(team.experiment).status_code == 404
+
 
 def test_edits_outlive_a_reload_a_closed_tab_and_an_ended_sign_in(visitor, deployment):
     team = Team(deployment, signed_up(deployment))

@@ -86,13 +86,15 @@ export function DeleteByName({ kind, name, onDelete, onClose, children }: Delete
       onClose={onClose}
     >
       <Text size="sm">{children} This cannot be undone.</Text>
-      <TextInput
-        label={`Type its name, ${name}`}
-        required
-        data-autofocus
-        value={typed}
-        onChange={(event) => setTyped(event.target.value)}
-      />
+      {name && (
+        <TextInput
+          label={`Type its name, ${name}`}
+          required
+          data-autofocus
+          value={typed}
+          onChange={(event) => setTyped(event.target.value)}
+        />
+      )}
     </FormDialog>
   );
 }

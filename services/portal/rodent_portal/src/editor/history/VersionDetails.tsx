@@ -41,7 +41,7 @@ export function VersionDetails({ number, newest }: { number: number; newest: num
       <Loaded query={useVersion(number)}>
         {(version) => (
           <Stack>
-            <Heading version={version} isNewest={number === newest} />
+            <Heading version={version} newest={newest} />
             {newest > 1 && (
               <NumberInput
                 label="Compared with version"
@@ -70,22 +70,22 @@ export function VersionDetails({ number, newest }: { number: number; newest: num
 
 function Heading({
   version: { number, document },
-  isNewest,
+  newest,
 }: {
   version: Api["Version"];
-  isNewest: boolean;
+  newest: number;
 }) {
-  const { draft, project, reference } = useEditor();
+  const { project, reference } = useEditor();
   const [saved, isUnsaved] = [useDraft((now) => now.saved), useIsUnsaved()];
   const restore = useMutation({
     mutationFn() {
-      const { path, header } = basedOn(saved);
+      // The draft stays on an older version if it had edits when the newest came.
+      const { path, header } = basedOn({ ...saved, version: newest });
       return replyOf(
         http.POST(`${VERSION}/restore`, { params: { header, path: { ...path, number } } }),
       );
     },
     onSuccess(restored) {
-      draft.getState().restart(restored);
       announce(restored);
       notifyDone(`Version ${number} is restored, as version ${restored.version}.`);
     },
@@ -93,7 +93,9 @@ function Heading({
   });
   const refusal =
     whyNot(project, ...needsBetween(reference, saved.document, document)) ??
-    (isNewest ? "This is the newest version." : isUnsaved && "Save or discard your edits first.");
+    (number === newest
+      ? "This is the newest version."
+      : isUnsaved && "Save or discard your edits first.");
   return (
     <>
       <Group gap="xs">

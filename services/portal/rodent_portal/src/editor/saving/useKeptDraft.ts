@@ -25,7 +25,9 @@ export function useKeptDraft(newest: Api["Experiment"], shelf: string, kept: Kep
 
   useEffect(() => {
     const now = draft.getState();
-    if (newest.version > now.saved.version && !hasUnsavedEdits(now)) now.restart(newest);
+    // The edits may be the newest version itself, as when the page was left during a save.
+    const isOwnWork = hasUnsavedEdits(now) && hasUnsavedEdits({ ...now, saved: newest });
+    if (newest.version > now.saved.version && !isOwnWork) now.restart(newest);
   }, [draft, newest]);
 
   return {

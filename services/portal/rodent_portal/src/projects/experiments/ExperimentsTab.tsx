@@ -13,7 +13,10 @@ import { NewExperimentDialog } from "../starting/NewExperimentDialog";
 import { ExperimentActions } from "./ExperimentActions";
 
 const COLUMNS: Column<Api["ExperimentSummary"]>[] = [
-  { title: "Name", cell: ({ id, name }) => <RowLink to={`/experiments/${id}`}>{name}</RowLink> },
+  {
+    title: "Name",
+    cell: ({ id, name }) => <RowLink to={`/experiments/${id}`}>{name.trim() || "Unnamed"}</RowLink>,
+  },
   { title: "Version", cell: ({ version }) => version },
   { title: "Last saved", cell: ({ updated_at }) => <When time={updated_at} /> },
   { title: "Created by", cell: authorOf },
