@@ -10,6 +10,7 @@ from fastapi_offline import FastAPIOffline
 from rodent import __version__
 from rodent_gateway import checks, health, live, models, pages, weather
 from rodent_gateway.accounts import profile, second_factor, session, signing_in, tokens
+from rodent_gateway.batches import measures
 from rodent_gateway.batches import routes as batches
 from rodent_gateway.context import Gateway
 from rodent_gateway.experiments import routes as experiments
@@ -33,6 +34,7 @@ _FEATURES = (
     members,
     experiments,
     batches,
+    measures,
     runs,
     review,
     models,

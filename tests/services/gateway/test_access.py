@@ -108,6 +108,9 @@ ROUTES = {
     f"DELETE {B}": route(LEAD),
     f"GET {B}/events": route(READ),
     f"GET {B}/results": route(READ),
+    f"GET {B}/measures": route(READ),
+    f"GET {B}/distribution": route(READ, params={"measure": "distance_cm"}),
+    f"GET {B}/ranking": route(READ, params={"measure": "distance_cm"}),
     f"GET {B}/runs/{{seed}}": route(READ, params={"variant": "control"}),
     f"POST {B}/cancel": route(LEAD),  # it is the lead's batch
     f"GET {R}": route(READ),
