@@ -6,7 +6,7 @@ import { whyNot } from "@/api/access";
 import { http, refresh } from "@/api/client";
 import type { Api } from "@/api/types";
 import { FormDialog } from "@/ui/dialogs";
-import { IconButton } from "@/ui/guarded";
+import { GuardedButton, IconButton } from "@/ui/guarded";
 import { RowActions } from "../parts";
 import { isUnfinished, type Work } from "./work";
 
@@ -39,9 +39,12 @@ interface WorkActionsProps {
   kind: keyof typeof KINDS;
   work: Work;
   project: Api["Project"];
+  /** On the work's own page, where cancelling has a button with words. */
+  labelled?: boolean;
+  onDeleted?: () => unknown;
 }
 
-export function WorkActions({ kind, work, project }: WorkActionsProps) {
+export function WorkActions({ kind, work, project, labelled, onDeleted }: WorkActionsProps) {
   const [dialog, setDialog] = useState<"stop" | "delete">();
   const close = () => setDialog(undefined);
   const { cancel, remove, lost } = KINDS[kind];
@@ -49,17 +52,19 @@ export function WorkActions({ kind, work, project }: WorkActionsProps) {
   const whyNotCancel =
     whyNot(project, "researcher") ??
     (!own && project.role !== "lead" && "Only whoever submitted it, or a lead, can do this.");
+  const stopping = { whyNot: whyNotCancel, onClick: () => setDialog("stop") };
   return (
     <RowActions>
-      {isUnfinished(work) && (
-        <IconButton
-          label={`Cancel the ${kind}`}
-          whyNot={whyNotCancel}
-          onClick={() => setDialog("stop")}
-        >
-          <CircleStop />
-        </IconButton>
-      )}
+      {isUnfinished(work) &&
+        (labelled ? (
+          <GuardedButton variant="default" leftSection={<CircleStop />} {...stopping}>
+            Cancel the {kind}
+          </GuardedButton>
+        ) : (
+          <IconButton label={`Cancel the ${kind}`} {...stopping}>
+            <CircleStop />
+          </IconButton>
+        ))}
       <IconButton
         label="Delete"
         whyNot={whyNot(project, "lead")}
@@ -83,7 +88,7 @@ export function WorkActions({ kind, work, project }: WorkActionsProps) {
           title={`Delete this ${kind}?`}
           action={`Delete the ${kind}`}
           danger
-          onSubmit={() => remove(work.id).then(refreshLists)}
+          onSubmit={() => remove(work.id).then(refreshLists).then(onDeleted)}
           onClose={close}
         >
           <Text size="sm">{lost} This cannot be undone.</Text>

@@ -1,0 +1,84 @@
+import { Select, Text } from "@mantine/core";
+import { api } from "@/api/client";
+import type { Api, Document } from "@/api/types";
+import { describeMeasure, labelWithUnit } from "@/measures/names";
+import { messageOf } from "@/ui/notify";
+import { Section } from "@/ui/Section";
+import { Loaded } from "@/ui/states";
+import { useChoices } from "./choices";
+import { Histograms } from "./Histograms";
+import { RunList } from "./RunList";
+import { Statistics } from "./Statistics";
+
+const FIRST_MEASURE = "distance_cm";
+
+export function Results({ batch, document }: { batch: Api["Batch"]; document: Document }) {
+  const [search, choose] = useChoices();
+  const measure = search.get("measure") ?? FIRST_MEASURE;
+  const path = { batch_id: batch.id };
+  const forGood = { staleTime: Infinity };
+  const measures = api.useQuery(
+    "get",
+    "/api/v1/batches/{batch_id}/measures",
+    { params: { path } },
+    forGood,
+  );
+  const distribution = api.useQuery(
+    "get",
+    "/api/v1/batches/{batch_id}/distribution",
+    { params: { path, query: { measure } } },
+    forGood,
+  );
+
+  function titleOf(name: string): string {
+    const described = describeMeasure(document, name);
+    const label = labelWithUnit(described);
+    return described.kind === "total" ? label : `${described.group} › ${label}`;
+  }
+
+  const title = titleOf(measure);
+  const lacking = distribution.data?.variants.filter(({ measured }) => !measured) ?? [];
+  return (
+    <>
+      <Section
+        title="Distribution"
+        description="Seeds are not animals. The spread is the simulation’s own randomness, and enough seeds make any difference look certain, so no p-values are given."
+        actions={
+          <Select
+            label="Measure"
+            w={340}
+            searchable
+            maxDropdownHeight={360}
+            nothingFoundMessage="There is no such measure."
+            data={(measures.data ?? [measure]).map((value) => ({ value, label: titleOf(value) }))}
+            error={measures.error && messageOf(measures.error)}
+            value={measure}
+            onFocus={(event) => event.target.select()}
+            onChange={(measure) => choose({ measure })}
+          />
+        }
+      >
+        <Loaded query={distribution}>
+          {({ edges, variants }) => (
+            <>
+              <Histograms edges={edges} spreads={variants} measure={measure} title={title} />
+              <Statistics spreads={variants} measure={measure} />
+              {variants.some(({ never }) => never > 0) && (
+                <Text size="sm" c="dimmed">
+                  Runs in which it never happened are counted under “Never”. The chart, n and the
+                  statistics are of the other runs alone, so compare both.
+                </Text>
+              )}
+            </>
+          )}
+        </Loaded>
+      </Section>
+      <RunList
+        batch={batch}
+        measure={measure}
+        title={title}
+        lacking={lacking.map(({ variant }) => variant)}
+      />
+    </>
+  );
+}
