@@ -120,6 +120,7 @@ def test_two_runs_are_compared(visitor, team):
     first = team.submit("runs", steps=900)["id"]
     document = team.edited(stimuli=team.edited()["stimuli"][:2])
     document["stimuli"][0]["intensity"] = 30
+    document["rat"]["heading"], document["notes"] = 90, HOSTILE
     ok(team.save(document))
     seed = 2**63 - 1
     team.submit("runs", steps=1200, seed=seed, changes=CLOSE)
@@ -134,6 +135,8 @@ def test_two_runs_are_compared(visitor, team):
     review(page, "compare-choice")
     choices.click()
 
+    assert len(cells(page, "Differences")) == 6
+    press(page, "Show more (7 differences in all)")
     differences = {place: values for place, *values in cells(page, "Differences")}
     assert differences["seed"] == ["7", str(seed)]
     assert differences["document › stimuli › lamp › intensity"] == ["600", "30"]  # noqa: RUF001

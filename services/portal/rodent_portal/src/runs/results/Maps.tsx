@@ -1,8 +1,8 @@
-import { Box, Group, SimpleGrid, Stack, Text } from "@mantine/core";
+import { Box, Group, SimpleGrid, Stack, Text, useComputedColorScheme } from "@mantine/core";
 import { type ReactNode, useCallback } from "react";
 import { formatNumber } from "@/ui/format";
 import { Section } from "@/ui/Section";
-import { HEAT_RAMP, paintHeat, paintPath, TIME_RAMP } from "./paint";
+import { HEAT_RAMPS, paintHeat, paintPath, TIME_RAMP } from "./paint";
 import { RunMap } from "./RunMap";
 import { Letter, type Shown } from "./shown";
 
@@ -32,6 +32,7 @@ function Path({ shown, longest }: { shown: Shown; longest: number }) {
 }
 
 export function HeatMaps({ runs }: { runs: Shown[] }) {
+  const ramp = HEAT_RAMPS[useComputedColorScheme("light", { getInitialValueInEffect: false })];
   const grids = runs.map(({ recording }) => recording.occupancy);
   const most = Math.max(...grids.flatMap(({ seconds }) => seconds.flat()));
   const sides = [...new Set(grids.map(({ cell_cm }) => `${formatNumber(cell_cm)} cm`))].join(
@@ -42,15 +43,20 @@ export function HeatMaps({ runs }: { runs: Shown[] }) {
       title="Heat map"
       description={`The time spent in each cell, about ${sides} across. The scale is a square root, so that brief visits show.`}
     >
-      <SideBySide runs={runs}>{(shown) => <Heat shown={shown} most={most} />}</SideBySide>
-      <Legend title="Time in a cell" ramp={HEAT_RAMP} middle={most / 4} most={most} />
+      <SideBySide runs={runs}>
+        {(shown) => <Heat shown={shown} most={most} ramp={ramp} />}
+      </SideBySide>
+      <Legend title="Time in a cell" ramp={ramp} middle={most / 4} most={most} />
     </Section>
   );
 }
 
-function Heat({ shown, most }: { shown: Shown; most: number }) {
+function Heat({ shown, most, ramp }: { shown: Shown; most: number; ramp: string[] }) {
   const { recording } = shown;
-  const paint = useCallback(() => paintHeat(recording.occupancy.seconds, most), [recording, most]);
+  const paint = useCallback(
+    () => paintHeat(recording.occupancy.seconds, most, ramp),
+    [recording, most, ramp],
+  );
   return <RunMap label={ofRun("Heat map", shown)} recording={recording} paint={paint} cells />;
 }
 

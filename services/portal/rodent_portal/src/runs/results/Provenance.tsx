@@ -30,7 +30,7 @@ export function Provenance({ run, recording }: Shown) {
   return (
     <Section
       title="Provenance"
-      description="Parquet, JSON and the metadata hold all of it, with the document."
+      description="Parquet, JSON and the metadata hold what is needed to make this run again."
     >
       <Facts
         facts={{

@@ -47,9 +47,7 @@ interface ChoicesProps {
 
 function Choices({ query, isOffered }: ChoicesProps) {
   const none = (
-    <Note>
-      {query.hasNextPage ? "None among the newest runs." : "No other run has finished yet."}
-    </Note>
+    <Note>{query.hasNextPage ? "None among the newest runs." : "None to choose yet."}</Note>
   );
   return (
     <Paged query={query} empty={none}>

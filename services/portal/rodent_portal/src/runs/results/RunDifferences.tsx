@@ -1,4 +1,5 @@
-import { Table } from "@mantine/core";
+import { Button, Table } from "@mantine/core";
+import { useState } from "react";
 import { api } from "@/api/client";
 import { placeInWords, Value } from "@/editor/history/Differences";
 import { counted } from "@/ui/format";
@@ -7,7 +8,7 @@ import { Loaded } from "@/ui/states";
 import { Note, ReportTable } from "./parts";
 import { PAIR_TITLES, type Shown } from "./shown";
 
-const MOST_ROWS = 200;
+const [FIRST_ROWS, MORE_ROWS] = [6, 100];
 
 const place = (path: string) => placeInWords(path.replace(/^changes\./, "interventions.step "));
 
@@ -18,6 +19,7 @@ export function RunDifferences({ runs: [{ run: a }, { run: b }] }: { runs: [Show
     { params: { path: { run_id: a.id }, query: { other: b.id } } },
     { staleTime: Infinity },
   );
+  const [shown, setShown] = useState(FIRST_ROWS);
   const seeds = a.seed === b.seed ? [] : [{ path: "seed", before: a.seed, after: b.seed }];
   return (
     <Section
@@ -32,7 +34,7 @@ export function RunDifferences({ runs: [{ run: a }, { run: b }] }: { runs: [Show
             <>
               <ReportTable label="Differences" titles={["Value", ...PAIR_TITLES]}>
                 <Table.Tbody>
-                  {rows.slice(0, MOST_ROWS).map(({ path, before, after }) => (
+                  {rows.slice(0, shown).map(({ path, before, after }) => (
                     <Table.Tr key={path}>
                       <Table.Th scope="row" w="36%">
                         {place(path)}
@@ -47,8 +49,15 @@ export function RunDifferences({ runs: [{ run: a }, { run: b }] }: { runs: [Show
                   ))}
                 </Table.Tbody>
               </ReportTable>
-              {rows.length > MOST_ROWS && (
-                <Note>And {counted(rows.length - MOST_ROWS, "more difference")}.</Note>
+              {rows.length > shown && (
+                <Button
+                  variant="default"
+                  size="xs"
+                  mx="auto"
+                  onClick={() => setShown(shown + MORE_ROWS)}
+                >
+                  Show more ({counted(rows.length, "difference")} in all)
+                </Button>
               )}
             </>
           );

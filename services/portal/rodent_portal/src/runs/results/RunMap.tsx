@@ -17,7 +17,7 @@ interface RunMapProps {
   recording: Recording;
   /** Paints the arena's rectangle. It is called again whenever it changes, so memoise it. */
   paint: () => HTMLCanvasElement;
-  /** Whether each of its pixels is a cell with sharp edges. */
+  /** Whether its pixels are cells. They keep sharp edges, and no start or end hides them. */
   cells?: boolean;
 }
 
@@ -41,6 +41,7 @@ export function RunMap({ label, recording, paint, cells }: RunMapProps) {
       <svg
         role="img"
         aria-label={label}
+        data-cells={cells}
         className={`${plan.plan} ${classes.map}`}
         viewBox={`${-margin} ${-margin} ${width + 2 * margin} ${depth + 2 * margin}`}
       >
@@ -53,22 +54,17 @@ export function RunMap({ label, recording, paint, cells }: RunMapProps) {
               preserveAspectRatio="none"
               imageRendering={cells ? "pixelated" : undefined}
             />
-            <circle
-              className={classes.disc}
-              cx={x[0]}
-              cy={z[0]}
-              r={6 * pixel}
-              strokeWidth={2.5 * pixel}
-            />
             {!cells && (
-              <circle
-                className={classes.disc}
-                cx={rat.start[0]}
-                cy={rat.start[1]}
-                r={2.1 * Math.max(rat.radius, 7 * pixel)}
-                strokeWidth={pixel}
-                opacity={0.8}
-              />
+              <g className={classes.discs}>
+                <circle cx={x[0]} cy={z[0]} r={6 * pixel} strokeWidth={2.5 * pixel} />
+                <circle
+                  cx={rat.start[0]}
+                  cy={rat.start[1]}
+                  r={2.1 * Math.max(rat.radius, 7 * pixel)}
+                  strokeWidth={pixel}
+                  opacity={0.8}
+                />
+              </g>
             )}
           </Arena>
         </ViewContext>

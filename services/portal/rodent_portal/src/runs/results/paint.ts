@@ -3,10 +3,15 @@ import type { Rows } from "../recording";
 
 /** Evenly spaced stops, all of which show on a light floor and on a dark one. */
 export const TIME_RAMP = ["#7450d8", "#2f86d6", "#17a589", "#93b023", "#f2a516"];
-export const HEAT_RAMP = ["#fbd15b40", "#f9a43ac0", "#ee6435", "#d12a55", "#9a1a8c"];
+
+/** More time stands out more from the floor: darker on a light one, and brighter on a dark one. */
+export const HEAT_RAMPS = {
+  light: ["#fbd15b40", "#f9a43ac0", "#ee6435", "#d12a55", "#7a1275"],
+  dark: ["#6a3fb560", "#a03598", "#e04f5c", "#f99a35", "#fcf08a"],
+};
 
 const SHADES = 128;
-const PATH_PIXELS = 1000;
+const MANY_STEPS = 20_000;
 
 function blank(width: number, height: number): CanvasRenderingContext2D {
   const canvas = Object.assign(document.createElement("canvas"), { width, height });
@@ -30,11 +35,12 @@ function shadesOf(ramp: string[]): string[] {
 
 /** The path over the arena's rectangle. The ramp ends at `lastStep`, which may be past its end. */
 export function paintPath({ x, z }: Rows, arena: Api["Arena"], lastStep: number) {
-  const scale = PATH_PIXELS / Math.max(arena.width, arena.depth);
+  const isLong = x.length > MANY_STEPS;
+  const scale = (isLong ? 600 : 1000) / Math.max(arena.width, arena.depth);
   const context = blank(Math.ceil(arena.width * scale), Math.ceil(arena.depth * scale));
   const [across, down] = [context.canvas.width / arena.width, context.canvas.height / arena.depth];
   // A hairline keeps a long path legible, and is many times quicker to draw.
-  context.lineWidth = x.length > 20_000 ? 1 : x.length > 4000 ? 2 : 3.5;
+  context.lineWidth = isLong ? 1 : x.length > 4000 ? 2 : 3.5;
   context.lineJoin = context.lineCap = "round";
   let from = 0;
   for (const [shade, colour] of shadesOf(TIME_RAMP).entries()) {
@@ -51,9 +57,9 @@ export function paintPath({ x, z }: Rows, arena: Api["Arena"], lastStep: number)
 }
 
 /** A pixel for each cell, shaded by a square root so that a brief visit shows beside a long rest. */
-export function paintHeat(seconds: number[][], most: number) {
+export function paintHeat(seconds: number[][], most: number, ramp: string[]) {
   const context = blank(seconds[0]?.length ?? 1, seconds.length);
-  const shades = shadesOf(HEAT_RAMP);
+  const shades = shadesOf(ramp);
   for (const [row, cells] of seconds.entries()) {
     for (const [column, spent] of cells.entries()) {
       if (spent === 0) continue;
