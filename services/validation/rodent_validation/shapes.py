@@ -4,13 +4,12 @@ import shapely
 
 from rodent.errors import InvalidExperiment
 from rodent.geometry.reach import floor_ever_free, reachable_floor
-from rodent.geometry.relief import Surface
 from rodent.geometry.shapes import region_corners
 from rodent.geometry.solids import outline_corners
-from rodent.schemas import Point
 from rodent.schemas.messages import Area, Geometry, Inspection, JsonObject, RegionShape, SolidShape
 from rodent.validation import check_content, check_data
 from rodent.validation.subject import Subject
+from rodent_validation.floors import height_on, middle_of, patches_of, rings_of, roofs_of
 
 _UNREADABLE = ("syntax", "structure", "reference")
 
@@ -25,8 +24,11 @@ def geometry_of(data: JsonObject) -> Geometry:
     regions = []
     for zone in reversed(plan.zones):
         corners, surface = region_corners(zone.region), plan.surfaces.get(zone.region.id)
-        heights = surface and [_height(surface, corner) for corner in corners]
-        regions.append(RegionShape(id=zone.region.id, corners=corners, heights=heights))
+        heights = surface and [height_on(surface, corner) for corner in corners]
+        middle = middle_of(plan.territories[zone.region.id])
+        regions.append(
+            RegionShape(id=zone.region.id, corners=corners, heights=heights, middle=middle)
+        )
     solids = [
         SolidShape(
             corners=solid.box.corners(), **{k: v for k, v in solid._asdict().items() if k != "box"}
@@ -37,6 +39,8 @@ def geometry_of(data: JsonObject) -> Geometry:
         floor=outline_corners(plan.arena),
         solids=solids,
         regions=regions,
+        patches=patches_of(plan),
+        roofs=roofs_of(plan),
         reachable=reachable,
         unreachable=unreachable,
     )
@@ -58,18 +62,4 @@ def _reach(subject: Subject) -> tuple[Area, Area]:
     plan, radius = subject.plan, subject.document.rat.radius
     reachable = reachable_floor(plan, radius, subject.start)
     free = shapely.MultiPolygon(list(floor_ever_free(plan, radius).parts))
-    return _rings(reachable), _rings(free.difference(reachable))
-
-
-def _height(surface: Surface, point: Point) -> float:
-    slope = surface.slope
-    climbed = 0.5 + slope.offset_along(point) / (2 * slope.half_length) if slope else 0.0
-    return surface.low + (surface.high - surface.low) * min(max(climbed, 0.0), 1.0)
-
-
-def _rings(area: shapely.Geometry) -> Area:
-    return [
-        [shapely.get_coordinates(ring).round(3).tolist() for ring in shapely.get_rings(part)]
-        for part in shapely.get_parts(area)
-        if not part.is_empty
-    ]
+    return rings_of(reachable), rings_of(free.difference(reachable))

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from rodent.schemas.diagnostics import Diagnostic, Report
+from rodent.schemas.materials import MaterialName
 
 MESSAGE_VERSION = 1
 JsonObject = dict[str, Any]
@@ -117,7 +118,7 @@ class SolidShape(BaseModel):
     kind: Literal["outer", "wall", "door", "edge"]
     corners: Ring
     height: float
-    material: str
+    material: MaterialName
     wall: str | None
     door: str | None
 
@@ -127,6 +128,25 @@ class RegionShape(BaseModel):
     corners: Ring
     heights: list[float] | None
     """At each corner; null where it keeps the height of the floor that it is drawn on."""
+    middle: tuple[float, float] | None
+    """The roomiest point at which the rat counts as in it; null if there is none."""
+
+
+class FloorPatch(BaseModel):
+    """A flat or evenly sloping piece of floor, in one region and of one material."""
+
+    region: str
+    material: MaterialName
+    rings: list[Ring]
+    heights: list[list[float]]
+    """At each corner of each ring."""
+
+
+class RoofShape(BaseModel):
+    region: str
+    rings: list[Ring]
+    resting_height: float | None
+    """The lowest of the walls around it; null unless there are walls all round."""
 
 
 class Inspection(Message):
@@ -178,6 +198,9 @@ class Geometry(Message):
     floor: Ring
     solids: list[SolidShape]
     regions: list[RegionShape]
+    patches: list[FloorPatch]
+    """They cover the floor, and do not overlap."""
+    roofs: list[RoofShape]
     reachable: Area
     """Where the rat's centre can get to."""
     unreachable: Area
