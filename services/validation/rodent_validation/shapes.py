@@ -5,7 +5,6 @@ import shapely
 from rodent.errors import InvalidExperiment
 from rodent.geometry.reach import floor_ever_free, reachable_floor
 from rodent.geometry.shapes import region_corners
-from rodent.geometry.solids import outline_corners
 from rodent.schemas.messages import Area, Geometry, Inspection, JsonObject, RegionShape, SolidShape
 from rodent.validation import check_content, check_data
 from rodent.validation.subject import Subject
@@ -36,7 +35,7 @@ def geometry_of(data: JsonObject) -> Geometry:
         for solid in plan.solids
     ]
     return Geometry(
-        floor=outline_corners(plan.arena),
+        floor=plan.arena.corners,
         solids=solids,
         regions=regions,
         patches=patches_of(plan),

@@ -4,8 +4,17 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from rodent.engine import Simulation
-from rodent.schemas import Change
+from rodent.engine.kernels.state_layout import DONE, FIRED, TOO_MANY_JUMPS, TOO_MANY_WAITING
+from rodent.engine.tables.protocol import working_actions
+from rodent.schemas import Action, Change, Document, Trigger
 from rodent.schemas.records import Event, Intervention
+from rodent.schemas.triggers import (
+    DoorAction,
+    MarkAction,
+    PassageAction,
+    SourceAction,
+    TreatmentAction,
+)
 
 _Happening = tuple[str, str | None, dict[str, Any]]
 
@@ -13,7 +22,49 @@ _Happening = tuple[str, str | None, dict[str, Any]]
 def list_events(simulation: Simulation) -> list[Event]:
     """Return the events so far, in the order in which they took effect."""
     past = [e for e in scheduled_events(simulation) if e["step"] < simulation.steps_done]
-    return sorted(past + events_of(simulation, simulation.interventions), key=lambda e: e["step"])
+    past += trigger_events(simulation) + events_of(simulation, simulation.interventions)
+    return sorted(past, key=lambda event: event["step"])
+
+
+def trigger_events(simulation: Simulation, first: int = 0) -> list[Event]:
+    """Return the firings and what they did, from the simulation's happening `first` on."""
+    if len(simulation.happenings) <= first:
+        return []
+    document = simulation.document
+    told: dict[tuple[int, int], _Happening] = {}
+    for number, trigger in enumerate(document.triggers):
+        told[FIRED, number] = "trigger", trigger.id, {}
+        told[TOO_MANY_WAITING, number] = "skipped", trigger.id, {"limit": "waiting_firings"}
+    for index, (number, action) in enumerate(working_actions(document, simulation.world.plan)):
+        trigger = document.triggers[number]
+        kind, name, values = _effect(document, trigger, action)
+        told[DONE, index] = kind, name, values | {"trigger": trigger.id}
+        told[TOO_MANY_JUMPS, index] = "skipped", trigger.id, {"limit": "jumps_a_step"}
+    return [
+        _event(simulation, step, "trigger", told[what, number])
+        for step, what, number in simulation.happenings[first:]
+    ]
+
+
+def _effect(document: Document, trigger: Trigger, action: Action) -> _Happening:
+    match action:
+        case DoorAction():
+            return "door", action.door, {"open": action.open}
+        case SourceAction():
+            return "source", action.source, {"active": action.active}
+        case MarkAction():
+            return "mark", action.name, {}
+        case PassageAction():
+            entry, arena = document.destination_of(trigger, action)
+            return "passage", entry.id, {"arena": arena}
+        case TreatmentAction():
+            return _treatment(document)
+    return "end", None, {}
+
+
+def _treatment(document: Document) -> _Happening:
+    treatment = document.treatment
+    return "treatment", treatment.id, treatment.model_dump(exclude={"id", "administration_step"})
 
 
 def scheduled_events(simulation: Simulation) -> list[Event]:
@@ -39,7 +90,7 @@ def _event(simulation: Simulation, step: int, origin: str, happening: _Happening
 
 def _scheduled(simulation: Simulation) -> Iterator[tuple[int, _Happening]]:
     document = simulation.document
-    for door in document.arena.doors:
+    for door in document.doors:
         if door.id in simulation.world.plan.working_doors:
             yield from ((e.step, ("door", door.id, {"open": e.open})) for e in door.events)
     for source in document.stimuli:
@@ -47,10 +98,8 @@ def _scheduled(simulation: Simulation) -> Iterator[tuple[int, _Happening]]:
             yield from (
                 (e.step, ("source", source.id, {"active": e.active})) for e in source.events
             )
-    treatment = document.treatment
-    if treatment.condition != "no_treatment":
-        given = treatment.model_dump(exclude={"id", "administration_step"})
-        yield treatment.administration_step, ("treatment", treatment.id, given)
+    if document.treatment_is_scheduled:
+        yield document.treatment.administration_step, _treatment(document)
 
 
 def _parts(change: Change) -> Iterator[_Happening]:

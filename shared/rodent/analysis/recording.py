@@ -13,6 +13,7 @@ from rodent.analysis.tables import Columns, Labels
 from rodent.engine import ENGINE_VERSION, Simulation, Totals
 from rodent.engine.kernels.state_layout import Rows
 from rodent.engine.tables.floor import region_ids
+from rodent.geometry.islands import island_at
 from rodent.schemas import Document
 from rodent.schemas.document import document_sha256
 from rodent.schemas.records import Intervention, Summary
@@ -74,6 +75,21 @@ def run_of(simulation: Simulation, controller: dict[str, Any] | None = None) -> 
     return Run(provenance, summarise(simulation), list_events(simulation), columns)
 
 
+def _put_in_arenas(simulation: Simulation, columns: Any) -> None:
+    """Use each arena's own coordinates. A source elsewhere has no distance or direction."""
+    plan = simulation.world.plan
+    numbers = island_at(plan.islands, columns["x"], columns["z"])
+    origins = np.array([(island.x, island.z) for island in plan.islands])[numbers]
+    columns["x"], columns["z"] = columns["x"] - origins[:, 0], columns["z"] - origins[:, 1]
+    columns["arena"] = Labels(numbers, [island.id for island in plan.islands])
+    for source in simulation.document.stimuli:
+        here = numbers == plan.island_number(source.arena)
+        for name, elsewhere in {"distance": np.nan, "direction": np.nan, "falloff": 0.0}.items():
+            columns[f"{source.id}.{name}"] = np.where(
+                here, columns[f"{source.id}.{name}"], elsewhere
+            )
+
+
 def _columns(simulation: Simulation, rows: Rows) -> Columns:
     document, steps = simulation.document, np.arange(len(rows.rat))
     sources = [source.id for source in document.stimuli]
@@ -84,5 +100,7 @@ def _columns(simulation: Simulation, rows: Rows) -> Columns:
     columns |= {name: rows.rat[name] for name in _RESPONSE}
     columns["region"] = Labels(rows.rat["region"], region_ids(simulation.world.plan))
     columns["dominant_source"] = Labels(rows.rat["dominant_source"], sources)
+    if document.arenas:
+        _put_in_arenas(simulation, columns)
     columns["simulated"] = np.broadcast_to(True, len(steps))
     return columns

@@ -152,9 +152,10 @@ def _check_rows(header: RunHeader, table: pa.Table) -> None:
     if len(table) != expected:
         raise ValueError(f"it has {len(table):,} rows, and should have {expected:,}")
     for name in table.column_names:
-        if table[name].null_count and name != "dominant_source":
+        is_optional = "arena" in header.columns and name.endswith((".distance", ".direction"))
+        if table[name].null_count and not (is_optional or name == "dominant_source"):
             raise ValueError(f"the column '{name}' has empty cells")
-        if header.columns[name] == "float64" and not np.isfinite(table[name]).all():
+        if header.columns[name] == "float64" and not np.isfinite(table[name].drop_null()).all():
             raise ValueError(f"the column '{name}' has a value that is not a finite number")
     if not np.array_equal(table["step"], np.arange(expected)):
         raise ValueError("its rows are not in the order of their steps")

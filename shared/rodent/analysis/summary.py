@@ -14,7 +14,7 @@ from rodent.schemas.records import Summary
 def summary_arrays(document: Document, totals: Totals) -> Summary:
     """Return a summary whose values are arrays over the rats, with NaN for what never happened."""
     dt, steps = document.simulation.dt, totals.steps
-    regions = [*(region.id for region in document.arena.regions), UNASSIGNED]
+    regions = [*(region.id for region in document.regions), UNASSIGNED]
     sources = [source.id for source in document.stimuli]
     divisor = np.where(steps > 0, steps, np.nan)
     by_region = {
@@ -35,6 +35,11 @@ def summary_arrays(document: Document, totals: Totals) -> Summary:
         "max_exposure": totals.exposure_max,
         "exposure_auc": totals.exposure_sum * dt,
     }
+    by_trigger = {
+        "firings": totals.firings,
+        "first_firing_s": np.where(totals.firings, seconds(totals.first_firing_step, dt), np.nan),
+    }
+    triggers = _by_id([trigger.id for trigger in document.triggers], by_trigger)
     return {
         "steps": steps,
         "duration_s": seconds(steps, dt),
@@ -49,7 +54,7 @@ def summary_arrays(document: Document, totals: Totals) -> Summary:
             "cumulative_magnitude": totals.response_sum,
             "dominant_counts": dict(zip(sources, totals.steps_dominant.T, strict=True)),
         },
-    }
+    } | ({"triggers": triggers} if triggers else {})
 
 
 def seconds(steps: Any, dt: float) -> Array:
@@ -90,3 +95,5 @@ def _columns(summary: Summary) -> Iterator[tuple[str, Any]]:
         yield from ((f"{name}.{measure}", value) for measure, value in measures.items())
     yield from ((f"{name}.dominant_steps", count) for name, count in dominant.items())
     yield from ((f"response.{measure}", value) for measure, value in response.items())
+    for name, measures in summary.get("triggers", {}).items():
+        yield from ((f"{name}.{measure}", value) for measure, value in measures.items())

@@ -14,7 +14,7 @@ from rodent.api.starting import read_start
 from rodent.engine.interventions import read_changes, refuse_registered_models
 from rodent.engine.simulation import Progress
 from rodent.errors import RodentWarning
-from rodent.geometry import plan_of
+from rodent.geometry import whole_plan
 from rodent.schemas import Document
 from rodent.schemas.base import Steps, checked
 from rodent.schemas.records import Intervention
@@ -45,7 +45,7 @@ class Recipe:
         episode_length: int | None,
     ) -> Recipe:
         document, random_start = read_start(document, start)
-        interventions = read_changes(document, plan_of(document.arena), changes, steps)
+        interventions = read_changes(document, whole_plan(document), changes, steps)
         refuse_registered_models([made.change.controller for made in interventions])
         refuse_registered_models([document.controller] if model is None else [])
         policy = None if model is None else _policy(model, document.simulation.dt)

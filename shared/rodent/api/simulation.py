@@ -62,7 +62,7 @@ class Simulation:
     def change(self, **change: Any) -> Self:
         """Change `doors`, `stimuli` or the `controller` before the next step."""
         self._engine.intervene(change)
-        warn_of_moves_off_floor(self._engine.world.plan, self._engine.interventions[-1:], 3)
+        warn_of_moves_off_floor(self._engine.document, self._engine.interventions[-1:], 3)
         return self
 
     def copy(self) -> Self:

@@ -13,6 +13,8 @@ from rodent.engine.world import world_of
 from rodent.schemas import Document
 from rodent.schemas.records import Intervention
 
+_BLOCK_WITH_OWN_AIR = 16  # so that the rats' odour fields stay in the cache
+
 
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -29,8 +31,9 @@ def simulate_batch(
 ) -> Totals:
     """Return the totals of each seed's run, which never depend on how the work was shared."""
     workers = min(workers or usable_cores(), len(seeds))
-    rounds = -(-len(seeds) // (BLOCK * workers))
-    size = min(-(-len(seeds) // (rounds * workers * 8)) * 8, BLOCK)  # whole vectors of eight
+    most = _BLOCK_WITH_OWN_AIR if world_of(document).arrays.protocol.own_air else BLOCK
+    rounds = -(-len(seeds) // (most * workers))
+    size = min(-(-len(seeds) // (rounds * workers * 8)) * 8, most)  # whole vectors of eight
     size = size if len(seeds) >= 8 * workers else -(-len(seeds) // workers)
     stopping = threading.Event()
 
@@ -42,14 +45,14 @@ def simulate_batch(
 
     def run_block(first: int) -> Totals:
         some = slice(first, first + size)
-        simulation = Simulation(document, seeds[some], poses=None if poses is None else poses[some])
+        starts = None if poses is None else poses[some]
+        simulation = Simulation(document, seeds[some], poses=starts, logged=False)
         simulation.run_to(steps, interventions, report)
         return Totals.of(simulation.state)
 
     blocks = range(0, len(seeds), size)
     if workers == 1:
         return Totals.join([run_block(first) for first in blocks])
-    world_of(document)  # once, before the threads each ask for it
     with ThreadPoolExecutor(workers, "rodent") as pool:
         try:
             return Totals.join(list(pool.map(run_block, blocks)))

@@ -1,5 +1,6 @@
 """Rats that something outside steers, step by step, from what they observe."""
 
+import functools
 import itertools
 from collections.abc import Callable, Sequence
 from typing import Protocol
@@ -24,10 +25,10 @@ from rodent.engine.odour_history import odour_history
 from rodent.engine.recorder import NO_ROWS
 from rodent.engine.simulation import Progress, Simulation
 from rodent.engine.starts import fixed_start
-from rodent.engine.state import aligned, blank_state
+from rodent.engine.state import aligned, blank_state, probe_state
 from rodent.engine.world import world_of
 from rodent.errors import RodentError
-from rodent.schemas import Document
+from rodent.schemas import Document, limits
 from rodent.schemas.records import Intervention
 
 Stepper = Callable[[int, Array], bool]
@@ -59,6 +60,7 @@ def _episodes(
         actions=np.zeros((count, 2), np.float32),
         restart=np.zeros(count, bool),
         current=np.zeros(count, EPISODE),
+        over=np.zeros(count, bool),
         facts=np.zeros((len(FACTS), count * facts)),
         digests=digests,
     )
@@ -67,9 +69,18 @@ def _episodes(
 def _stepper(
     document: Document, world: World, state: State, rows: Rows, episodes: Episodes, blocks: range
 ) -> Stepper:
-    sides, view = blank_state(document, world, BLOCK), aligned(1, VIEW)
+    sides, view = probe_state(document, world, BLOCK), aligned(1, VIEW)
     rig = Rig(world, state, rows, episodes, blocks.start, blocks.stop, sides, view)
     return bind(drive, rig, 1, np.empty(0, np.float32))
+
+
+def _check_room_for_air(one: State, count: int) -> None:
+    most = limits.ODOUR_HISTORY_BYTES // (one.gas.nbytes + one.openness.nbytes)
+    if count > most:
+        raise RodentError(
+            "Triggers on doors or odours give each copy odour fields of its own, and "
+            f"{limits.ODOUR_HISTORY_BYTES / 1e9:g} GB holds those of {most:,}. Use fewer copies."
+        )
 
 
 class Copies:
@@ -92,8 +103,11 @@ class Copies:
     ) -> None:
         """`in_step` promises a lone rat that restarts only without a step; it needs no history."""
         world = world_of(document).arrays
+        if world.protocol.own_air:
+            _check_room_for_air(blank_state(document, world, 1), count)
         state = blank_state(document, world, count)
-        if in_step:
+        self.can_end = world.protocol.can_end
+        if in_step or world.protocol.own_air:
             Simulation(document, [0]).make_room(length)
         else:
             gas, history = odour_history(document, length)
@@ -138,19 +152,23 @@ class Pilot:
         observation[PROGRESS] = min(simulation.steps_done / episode_length, 1)
         step, actions = self._bind(episode_length, end)
         decide = controller.connect(observation[None], actions)
-        while count := min(end - simulation.steps_done, _STEPS_A_REPORT):
+        logged = simulation.state.rats["logged"][0].data
+        while not simulation.has_ended and (first := simulation.steps_done) < end:
             try:
-                for taken in range(count):
+                for taken in range(min(end - first, _STEPS_A_REPORT)):
                     decide()
                     if not step(1, observation):
                         raise RodentError(
-                            f"The model's action for step {simulation.steps_done + taken + 1} is "
+                            f"The model's action for step {first + taken + 1} is "
                             "NaN. Check its weights, and any division or logarithm in it."
                         )
+                    if logged[0]:  # a trigger may have ended the run
+                        break
             finally:
-                self._observed_at = simulation.steps_done = int(simulation.state.rats["step"][0, 0])
+                simulation.catch_up()
+                self._observed_at = simulation.steps_done
             if progress:
-                progress(count)
+                progress(simulation.steps_done - first)
 
     def _bind(self, episode_length: int, last_row: int = 0) -> tuple[Stepper, Array]:
         """The arrays change when a source moves or the rows grow, so each spell binds anew."""
@@ -173,8 +191,7 @@ def run_controlled(
 ) -> None:
     """Run a one-rat simulation until `steps` are done, by a controller's actions."""
     simulation.make_room(steps)
-    pilot = Pilot(simulation)
-    for made in interventions:
-        pilot.steer(controller, episode_length, made.step - simulation.steps_done, progress)
-        simulation.intervene(made.change)
-    pilot.steer(controller, episode_length, steps - simulation.steps_done, progress)
+    steer = functools.partial(
+        Pilot(simulation).steer, controller, episode_length, progress=progress
+    )
+    simulation.follow(steps, interventions, steer, progress)

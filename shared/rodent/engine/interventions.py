@@ -8,8 +8,8 @@ import numpy as np
 from rodent.engine.kernels.world_layout import EVENT, SET_DOOR, SET_SOURCE, Array
 from rodent.engine.tables.obstacles import door_gates
 from rodent.errors import RodentError, RodentWarning, UnknownName, shorten
-from rodent.geometry import Plan
-from rodent.schemas import Change, Controller, Document, limits
+from rodent.geometry import Plan, plan_of
+from rodent.schemas import Change, Controller, Document, Point, limits
 from rodent.schemas.base import Step, checked
 from rodent.schemas.records import Intervention
 
@@ -52,7 +52,7 @@ def read_changes(document: Document, plan: Plan, changes: object, steps: int) ->
     if late := [made.step for made in found if made.step > steps]:
         warn_of_late_change(min(late), steps, stacklevel=5)
     due = sorted((made for made in found if made.step <= steps), key=lambda made: made.step)
-    warn_of_moves_off_floor(plan, due, stacklevel=5)
+    warn_of_moves_off_floor(document, due, stacklevel=5)
     return due
 
 
@@ -61,11 +61,19 @@ def warn_of_late_change(step: int, steps: int, stacklevel: int) -> None:
     warnings.warn(message, RodentWarning, stacklevel=stacklevel)
 
 
-def warn_of_moves_off_floor(plan: Plan, interventions: list[Intervention], stacklevel: int) -> None:
+def distance_off_floor(document: Document, source: str, position: Point) -> float:
+    """Return how far outside its own arena a source would stand there."""
+    arena = next(placed.arena for placed in document.stimuli if placed.id == source)
+    return plan_of(document.arena_named(arena)).distance_off_floor(position)
+
+
+def warn_of_moves_off_floor(
+    document: Document, interventions: list[Intervention], stacklevel: int
+) -> None:
     """Point out the first move that puts a source where a document would be warned of it."""
     for made in interventions:
         for source, to in made.change.stimuli.items():
-            if to.position and (distance := plan.distance_off_floor(to.position)):
+            if to.position and (distance := distance_off_floor(document, source, to.position)):
                 message = (
                     f"The change at step {made.step} puts source '{source}' {distance:.4g} cm "
                     "outside the floor, so little or none of it may reach the rat. Move it in."

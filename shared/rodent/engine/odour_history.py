@@ -13,7 +13,7 @@ def odour_history(document: Document, steps: int) -> tuple[Array, Array]:
 
     A settled field takes no more frames, which bounds the history however long an episode is.
     """
-    simulation = Simulation(document, [0])
+    simulation = Simulation(document.model_copy(update={"triggers": []}), [0])
     state, world = simulation.state, simulation.arrays
     odours = np.flatnonzero(world.fields.sources["kind"] == ODOUR)
     last_event = world.schedule["step"][:-1].max(initial=0)

@@ -1,17 +1,18 @@
 """A simulation in progress."""
 
 import copy
+import functools
 from collections.abc import Callable, Sequence
 from typing import Self
 
 import numpy as np
 
 from rodent.engine.interventions import read_change, switches
-from rodent.engine.kernels.state_layout import BLOCK, Rows
+from rodent.engine.kernels.state_layout import BLOCK, OVER, Rows
 from rodent.engine.kernels.stepping import advance
 from rodent.engine.kernels.world_layout import EVENT, Array, Fields
 from rodent.engine.recorder import NO_ROWS, Recorder
-from rodent.engine.state import blank_state, copy_state, set_controller, start_state
+from rodent.engine.state import copy_state, probe_state, set_controller, start_state
 from rodent.engine.world import world_of
 from rodent.errors import RodentError
 from rodent.schemas import Document, Point, limits
@@ -29,6 +30,7 @@ class Simulation:
     """Up to `BLOCK` rats, a seed each, that run side by side and never meet.
 
     The document must have no errors, and must not change afterwards. `poses` replace its start.
+    Its points are on the floor that all its arenas are laid out on.
     """
 
     def __init__(
@@ -37,11 +39,12 @@ class Simulation:
         seeds: Sequence[int],
         record: bool = False,
         poses: Array | None = None,
+        logged: bool = True,
     ) -> None:
         self.document = document
         self.world = world_of(document)
         self.arrays = self.world.arrays
-        self.state = start_state(document, self.arrays, seeds, record)
+        self.state = start_state(document, self.arrays, seeds, record, logged and len(seeds) == 1)
         if poses is not None:
             rats = self.state.rats[0]
             for name in ("x", "z", "heading_x", "heading_z", "last_x", "last_z"):
@@ -52,6 +55,10 @@ class Simulation:
         """The sources, where they now stand."""
         self._fields: list[Fields] = []  # of each source, once any has been moved
         self.interventions: list[Intervention] = []
+        self.happenings: list[tuple[int, int, int]] = []
+        """What a lone rat's triggers have done, as HAPPENING has it."""
+        self.has_ended = False
+        """Whether triggers have ended every rat's run, so that no more steps are taken."""
         self._recorder = Recorder(len(document.stimuli)) if record else None
         if self._recorder:
             self._recorder.reserve(0, 1)
@@ -69,16 +76,33 @@ class Simulation:
         self.make_room(self.steps_done + steps)
         work = self.state.size * (1 + len(self.sources)) + 10 * self.world.substeps_a_step
         longest = max(int(_WORK_A_CALL / work), 1)
-        for taken in range(0, steps, longest):
+        began = self.steps_done
+        while (taken := self.steps_done - began) < steps and not self.has_ended:
             count, first = min(longest, steps - taken), self.steps_done + 1
             driving = _BASELINE if actions is None else actions[taken : taken + count]
             rows = self.room(first, first + count)
             try:
                 advance(self.arrays, self.state, count, driving, _NO_EVENTS, rows, False)
             finally:  # Ctrl-C is raised as the kernel returns, with its steps already taken
-                self.steps_done = int(self.state.rats["step"][0, 0])
+                self.catch_up()
             if progress:
-                progress(count * self.state.size)
+                progress((self.steps_done + 1 - first) * self.state.size)
+
+    def catch_up(self) -> None:
+        """Take note of what a kernel has done to the state."""
+        rats = self.state.rats[0]
+        self.steps_done = int(rats["step"][0])
+        if not self.document.triggers:
+            return
+        self.has_ended = bool((rats["status"][: self.state.size] == OVER).all())
+        self.happenings += self.state.progress.log[: rats["logged"][0]].tolist()
+        rats["logged"][0] = 0
+        if len(self.happenings) > limits.TRIGGER_EVENTS:
+            raise RodentError(
+                f"By step {self.steps_done:,} the triggers have made over "
+                f"{limits.TRIGGER_EVENTS:,} events, the most that a run lists. Run fewer steps, "
+                "or use a batch, which only counts the firings."
+            )
 
     def make_room(self, steps: int) -> None:
         """Get ready to run until `steps`, or refuse at once if that is over a limit."""
@@ -101,10 +125,26 @@ class Simulation:
     ) -> None:
         """Run until `steps` are done, making each of the ordered interventions on the way."""
         self.make_room(steps)
-        for made in interventions:
-            self.advance(made.step - self.steps_done, progress=progress)
-            self.intervene(made.change)
-        self.advance(steps - self.steps_done, progress=progress)
+        self.follow(
+            steps, interventions, functools.partial(self.advance, progress=progress), progress
+        )
+
+    def follow(
+        self,
+        steps: int,
+        interventions: Sequence[Intervention],
+        take: Callable[[int], None],
+        progress: Progress | None,
+    ) -> None:
+        """The same, with the steps taken by `take`. What is due after the run's end is left out."""
+        for until, change in [*((made.step, made.change) for made in interventions), (steps, None)]:
+            take(until - self.steps_done)
+            if self.steps_done < until:
+                if progress:
+                    progress((steps - self.steps_done) * self.state.size)
+                return
+            if change:
+                self.intervene(change)
 
     def intervene(self, change: object, author: str | None = None) -> None:
         """Make a change now, after any event that is due. A refused one changes nothing."""
@@ -119,18 +159,20 @@ class Simulation:
             self.controller = self.controller.model_copy(update=given)
             set_controller(self.state, self.controller, document.stimuli, self.arrays.rules)
         self._look_around(switches(document, plan, made))
+        self.catch_up()
         self.interventions.append(Intervention(step=self.steps_done, change=made, author=author))
 
     def copy(self) -> Self:
         """Return a twin that goes on by itself."""
         twin = copy.copy(self)
         twin.state, twin.interventions = copy_state(self.state), list(self.interventions)
+        twin.happenings = list(self.happenings)
         twin._recorder = self._recorder and self._recorder.fork(self.steps_done + 1)
         return twin
 
     def exposures_at(self, points: Array) -> Array:
         """Return (source, point) exposures: what the first rat would sense, were it at each."""
-        probes = blank_state(self.document, self.arrays, BLOCK)._replace(gas=self.state.gas)
+        probes = probe_state(self.document, self.arrays, BLOCK)._replace(gas=self.state.gas)
         probes.shut[:] = self.state.shut[0]
         for name in ("active", "frame"):
             probes.senses[name] = self.state.senses[name][:, :1]

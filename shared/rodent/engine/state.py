@@ -2,26 +2,36 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from rodent.engine.kernels.baseline import FAR, NEVER
 from rodent.engine.kernels.state_layout import (
+    ALL_NEW,
     BLOCK,
     CLOSED,
+    HAPPENING,
+    LOG_BATCH,
     MEMORY,
+    NOT_DUE,
     OPEN,
+    PLANNED,
     RATS,
     SENSE,
     TRAITS,
     VISIT,
+    WATCH,
+    Finals,
+    Progress,
     State,
 )
-from rodent.engine.kernels.world_layout import NONE, ODOUR, Array, Rules, World
+from rodent.engine.kernels.world_layout import NONE, ODOUR, Array, Protocol, Rules, World
 from rodent.geometry.shapes import unit_vector
 from rodent.schemas import Controller, Document, Source
 
 _CACHE_LINE = 64
+_NO_FINALS = Finals(np.empty(0, RATS), np.empty(0, SENSE), np.empty((0, 0), VISIT))
 
 
 def aligned(count: int, kind: np.dtype[np.void]) -> Array:
@@ -32,12 +42,21 @@ def aligned(count: int, kind: np.dtype[np.void]) -> Array:
     return memory[offset : offset + size].view(kind)
 
 
+def _like(array: Array) -> Array:
+    return aligned(array.size, array.dtype).reshape(array.shape)
+
+
 def start_state(
-    document: Document, world: World, seeds: Sequence[int], recorded: bool = False
+    document: Document, world: World, seeds: Sequence[int], recorded: bool, logged: bool
 ) -> State:
-    """Return a rat for each seed, at the document's start."""
-    count = len(seeds)
-    state = blank_state(document, world, count)._replace(
+    """Return a rat for each seed, at the document's start. Only a lone one can be `logged`."""
+    count, state = len(seeds), blank_state(document, world, len(seeds))
+    if logged and len(world.protocol.triggers):
+        log = np.empty(LOG_BATCH + _most_logged_a_step(world.protocol), HAPPENING)
+        state = state._replace(progress=state.progress._replace(log=log))
+    if count > 1 and world.protocol.can_end:
+        state = state._replace(finals=Finals(*(_like(getattr(state, n)) for n in Finals._fields)))
+    state = state._replace(
         recorded=recorded,
         tallied=True,
         memory=np.empty((count, len(world.places.places)), MEMORY),
@@ -48,8 +67,29 @@ def start_state(
     return state
 
 
+def _most_logged_a_step(protocol: Protocol) -> int:
+    """Each border crossed and each arrival can fire a trigger, and all that waits can come due."""
+    arrivals = protocol.most_jumps + 1
+    firings = len(protocol.corners) + (arrivals + 4) * len(protocol.triggers)
+    return firings + arrivals * len(protocol.actions) + 2 * _agenda_length(protocol)
+
+
+def _agenda_length(protocol: Protocol) -> int:
+    return int(protocol.triggers["most_waiting"].sum())
+
+
+def probe_state(document: Document, world: World, count: int) -> State:
+    """Return bodies that only sense, and so need no triggers or odour of their own."""
+    idle = world.protocol._replace(triggers=world.protocol.triggers[:0], own_air=False)
+    probes = blank_state(document, world._replace(protocol=idle), count)
+    probes.rats["air_changed"] = 0
+    return probes
+
+
 def blank_state(document: Document, world: World, count: int) -> State:
     """Return any number of bodies at the document's start, with no baseline to move them."""
+    protocol, doors = world.protocol, document.doors
+    owners = count if protocol.own_air else 1
     stimuli, grid, blocks = document.stimuli, world.air.grid, -(-count // BLOCK)
     odours = np.flatnonzero(world.fields.sources["kind"] == ODOUR)
     air_cells = grid.columns * (grid.rows + 2)
@@ -60,12 +100,18 @@ def blank_state(document: Document, world: World, count: int) -> State:
         rats=aligned(blocks, RATS),
         traits=aligned(1, TRAITS),
         senses=aligned(blocks * len(stimuli), SENSE),
-        shut=np.empty((count, len(document.arena.doors) + 1), np.uint8),
-        visits=np.zeros((count, len(document.arena.regions) + 1), VISIT),
+        shut=np.empty((count, len(doors) + 1), np.uint8),
+        visits=np.zeros((count, len(document.regions) + 1), VISIT),
         memory=np.empty((0, 0), MEMORY),
-        gas=np.zeros((2 * len(odours), air_cells), np.float32),
-        openness=np.zeros((2, air_cells), np.float32),
+        gas=np.zeros((2 * len(odours) * owners, air_cells), np.float32),
+        openness=np.zeros((owners, 2, air_cells), np.float32),
         history=np.empty(0, np.uint32),
+        progress=Progress(
+            watches=np.zeros((count, len(protocol.triggers)), WATCH),
+            agenda=np.zeros((count, _agenda_length(protocol)), PLANNED),
+            log=np.empty(0, HAPPENING),
+        ),
+        finals=_NO_FINALS,
     )
     rats, senses = state.rats, state.senses.reshape(blocks, -1)
     rats["x"], rats["z"] = rats["last_x"], rats["last_z"] = document.rat.start
@@ -74,7 +120,14 @@ def blank_state(document: Document, world: World, count: int) -> State:
     rats["next_event_step"], rats["moving"] = world.schedule["step"][0], 1
     senses["active"] = np.array([source.enabled and source.active for source in stimuli])[:, None]
     senses["frame"][:, odours] = 2 * np.arange(len(odours))[:, None]
-    state.shut[:] = [CLOSED, *(OPEN if door.open else CLOSED for door in document.arena.doors)]
+    if protocol.own_air:
+        numbers = np.arange(blocks * BLOCK, dtype=np.uint32).reshape(blocks, 1, BLOCK)
+        senses["frame"][:, odours, :BLOCK] += 2 * len(odours) * numbers
+    rats["air_changed"] = ALL_NEW
+    if len(protocol.triggers):
+        rats["next_event_step"], rats["wake"] = 0, NOT_DUE
+        state.progress.watches["deadline"] = NOT_DUE
+    state.shut[:] = [CLOSED, *(OPEN if door.open else CLOSED for door in doors)]
     solids = world.obstacles.solids
     rats["shut_gates"] = np.bitwise_or.reduce(solids["gate_bit"][state.shut[0, solids["gate"]] > 0])
     state.visits["held"] = NEVER
@@ -83,12 +136,16 @@ def blank_state(document: Document, world: World, count: int) -> State:
 
 def copy_state(state: State) -> State:
     """Return a checkpoint."""
-    lanes = {name: getattr(state, name) for name in ("rats", "traits", "senses")}
-    copies = {name: aligned(len(array), array.dtype) for name, array in lanes.items()}
-    for name, array in copies.items():
-        array.view(np.uint8)[:] = lanes[name].view(np.uint8)
-    others = {name: getattr(state, name).copy() for name in State._fields[3:] if name not in lanes}
-    return State(state.size, state.recorded, state.tallied, **copies, **others)
+
+    def copied(part: Any) -> Any:
+        if isinstance(part, tuple):
+            return type(part)(*map(copied, part))
+        if isinstance(part, np.ndarray):
+            (twin := _like(part)).view(np.uint8)[:] = part.view(np.uint8)
+            return twin
+        return part
+
+    return State(*map(copied, state))
 
 
 def set_controller(

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rodent.engine.kernels.state_layout import State
+from rodent.engine.kernels.state_layout import OVER, Finals, State
 from rodent.engine.kernels.world_layout import Array
 
 
 class Totals(NamedTuple):
-    """Each array has a row a rat. Those of regions and sources have a column for each."""
+    """Each array has a row a rat. Those of regions, sources and triggers have a column for each."""
 
     steps: Array
     distance: Array
@@ -26,16 +26,27 @@ class Totals(NamedTuple):
     steps_exposed: Array
     steps_before_exposure: Array
     steps_dominant: Array
+    firings: Array
+    first_firing_step: Array
 
     @classmethod
     def of(cls, state: State) -> "Totals":
         """Copy the totals out of a state."""
-        rats, size = state.rats[0], state.size
-        return cls(
-            *(rats[name][:size].copy() for name in ("step", *cls._fields[1:5])),
-            *(state.visits[name.removeprefix("region_")].copy() for name in cls._fields[5:9]),
-            *(state.senses[name][:, :size].T.copy() for name in cls._fields[9:]),
-        )
+        size, watches = state.size, state.progress.watches
+        totals = cls._read(state, size)
+        if len(state.finals.rats):
+            ended = state.rats["status"][0, :size] == OVER
+            for now, final in zip(totals, cls._read(state.finals, size), strict=True):
+                now[ended] = final[ended]
+        return cls(*totals, watches["firings"].copy(), watches["first_step"].copy())
+
+    @classmethod
+    def _read(cls, held: State | Finals, size: int) -> list[Array]:
+        return [
+            *(held.rats[name][0, :size].copy() for name in ("step", *cls._fields[1:5])),
+            *(held.visits[name.removeprefix("region_")].copy() for name in cls._fields[5:9]),
+            *(held.senses[name][:, :size].T.copy() for name in cls._fields[9:14]),
+        ]
 
     @classmethod
     def join(cls, parts: Sequence["Totals"]) -> "Totals":

@@ -9,6 +9,7 @@ import numpy as np
 
 from rodent.engine.kernels.world_layout import (
     EVENT,
+    ISLAND,
     SET_DOOR,
     SET_SOURCE,
     Array,
@@ -22,7 +23,8 @@ from rodent.engine.tables.fields import Scene, join_fields, source_fields
 from rodent.engine.tables.floor import build_floor
 from rodent.engine.tables.obstacles import build_obstacles, door_gates, pack_solids
 from rodent.engine.tables.places import build_places
-from rodent.geometry import Plan, plan_of
+from rodent.engine.tables.protocol import build_protocol
+from rodent.geometry import Plan, whole_plan
 from rodent.schemas import Document, Source
 from rodent.schemas.materials import resolve_materials
 
@@ -41,7 +43,7 @@ class CompiledWorld:
     """A document's world. Sources can be moved, which gives another set of arrays."""
 
     def __init__(self, document: Document) -> None:
-        self.plan = plan = plan_of(document.arena)
+        self.plan = plan = whole_plan(document)
         rat, settings = document.rat, document.simulation
         rules = Rules(
             dt=settings.dt,
@@ -68,6 +70,8 @@ class CompiledWorld:
             air=air,
             fields=join_fields(self._scene, map(self.fields_of, document.stimuli)),
             schedule=_schedule(plan, document.stimuli),
+            protocol=build_protocol(document, plan, grid, rules),
+            islands=np.array([island[1:] for island in plan.islands], ISLAND),
         )
         self.substeps_a_step = float(self.arrays.fields.sources["substeps"].sum() / rules.beat)
 

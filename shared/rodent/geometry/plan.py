@@ -6,10 +6,12 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
+from rodent.geometry.islands import Archipelago, Placed, islands_of, joined, moved
 from rodent.geometry.relief import find_borders, find_surfaces
-from rodent.geometry.solids import Solid, outer_solids, outline_corners, wall_solids
+from rodent.geometry.shapes import Floor
+from rodent.geometry.solids import Solid, outer_solids, wall_solids
 from rodent.geometry.zones import claim_floor, rank_zones
-from rodent.schemas import UNASSIGNED, Arena, Point
+from rodent.schemas import UNASSIGNED, Arena, Document, Point, limits
 from rodent.schemas.materials import FLOOR_MATERIAL
 
 
@@ -18,15 +20,21 @@ class Plan:
 
     def __init__(self, arena: Arena) -> None:
         self.arena = arena
-        self.floor = shapely.Polygon(outline_corners(arena))
+        self.islands = islands_of(arena)
+        parts = arena.arenas if isinstance(arena, Archipelago) else [arena]
+        floors = [shapely.Polygon(part.corners) for part in parts]
+        self.floor: Floor = shapely.MultiPolygon(floors) if floors[1:] else floors[0]
         self.zones = rank_zones(arena.regions)
         self.surfaces = find_surfaces(self.zones, arena.bridges)
         edges, self.ramp_ends = find_borders(self.zones, self.surfaces, self.floor)
         self.solids = [
-            *outer_solids(arena),
-            *wall_solids(arena),
+            *(solid for part in parts for solid in (*outer_solids(part), *wall_solids(part))),
             *(Solid("edge", edge, 0.0, FLOOR_MATERIAL) for edge in edges),
         ]
+        self.parts, self.is_linked = parts, len(parts) > 1
+        self.seals = np.array([self.is_linked and solid.kind == "outer" for solid in self.solids])
+        """Marks the solids that keep one arena's air from another's."""
+        self.longest_side = max(side for island in self.islands for side in island[3:])
         self.working_doors = {solid.door for solid in self.solids if solid.door}
         """The ids of the enabled doors in enabled walls."""
         self.bridge_regions = {
@@ -34,6 +42,14 @@ class Plan:
             for bridge in arena.bridges
             for name in (*bridge.deck, *(ramp.region for ramp in bridge.ramps))
         }
+
+    def island_number(self, arena: str | None) -> int:
+        return 0 if arena is None else [island.id for island in self.islands].index(arena)
+
+    def placed(self, part: Placed, arena: str | None) -> Placed:
+        """Return a part of an arena, such as a source or a zone, as it stands on this floor."""
+        _, x, z, *_ = self.islands[self.island_number(arena)]
+        return moved(part, (x, z)) if x or z else part
 
     def distance_off_floor(self, point: Point) -> float:
         """Return how far outside the floor a point is, or 0 if rounding could explain it."""
@@ -55,9 +71,15 @@ class Plan:
 
 def plan_of(arena: Arena) -> Plan:
     """Return the plan of an arena whose references are sound. Equal arenas share one."""
-    return _plan_of_text(arena.model_dump_json())
+    return _plan_of_texts(arena.model_dump_json())
 
 
-@functools.lru_cache(maxsize=16)
-def _plan_of_text(text: str) -> Plan:
-    return Plan(Arena.model_validate_json(text))
+def whole_plan(document: Document) -> Plan:
+    """Return the plan of all its arenas, laid out on one floor."""
+    return _plan_of_texts(*(arena.model_dump_json() for arena in document.every_arena))
+
+
+@functools.lru_cache(maxsize=2 * limits.ARENAS)
+def _plan_of_texts(*texts: str) -> Plan:
+    arenas = [Arena.model_validate_json(text) for text in texts]
+    return Plan(joined(arenas) if arenas[1:] else arenas[0])

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from rodent.geometry.shapes import GRID_CM, Box, segments_of
+from rodent.geometry.shapes import GRID_CM, Box, Floor, segments_of
 from rodent.geometry.zones import Zone, first_zone_at
 from rodent.schemas import Bridge, Point
 
@@ -72,9 +72,7 @@ def find_surfaces(zones: Sequence[Zone], bridges: Sequence[Bridge]) -> dict[str,
     return surfaces
 
 
-def find_borders(
-    zones: Sequence[Zone], surfaces: dict[str, Surface], floor: shapely.Polygon
-) -> Borders:
+def find_borders(zones: Sequence[Zone], surfaces: dict[str, Surface], floor: Floor) -> Borders:
     """Return the borders that cannot be crossed, and those that lead onto a ramp."""
     borders = Borders([], [])
     for piece, height, sides in _meetings(zones, surfaces, floor):
@@ -86,7 +84,7 @@ def find_borders(
 
 
 def find_seams(
-    zones: Sequence[Zone], surfaces: dict[str, Surface], floor: shapely.Polygon
+    zones: Sequence[Zone], surfaces: dict[str, Surface], floor: Floor
 ) -> Iterator[tuple[Box, str]]:
     """Yield a strip over each raised joint, and the region whose surface fills any crack in it."""
     for piece, height, sides in _meetings(zones, surfaces, floor):
@@ -96,7 +94,7 @@ def find_seams(
 
 
 def _meetings(
-    zones: Sequence[Zone], surfaces: dict[str, Surface], floor: shapely.Polygon
+    zones: Sequence[Zone], surfaces: dict[str, Surface], floor: Floor
 ) -> Iterator[tuple[Box, float | None, list[str]]]:
     """Cut the surfaces' outlines where they meet, and look to either side of each piece.
 
@@ -119,7 +117,7 @@ def _meetings(
         yield piece, here if level else None, names
 
 
-def _cut_outlines(zones: Sequence[Zone], floor: shapely.Polygon) -> shapely.Geometry:
+def _cut_outlines(zones: Sequence[Zone], floor: Floor) -> shapely.Geometry:
     outlines = np.array([floor.exterior, *(zone.shape.exterior for zone in zones)], object)
     corners = shapely.STRtree(np.asarray(shapely.points(shapely.get_coordinates(outlines))))
     for number, outline in enumerate(outlines):

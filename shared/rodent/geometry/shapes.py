@@ -6,7 +6,10 @@ from typing import NamedTuple
 
 import shapely
 
-from rodent.schemas import Point, Region
+from rodent.schemas import Point
+from rodent.schemas.arena import Shape
+
+Floor = shapely.Polygon | shapely.MultiPolygon
 
 CIRCLE_SIDES = 96
 GRID_CM = 1e-7
@@ -71,8 +74,8 @@ def _unit_circle() -> list[Point]:
     return [unit_vector(360 * side / CIRCLE_SIDES) for side in range(CIRCLE_SIDES)]
 
 
-def region_corners(region: Region) -> list[Point]:
-    """Return the corners of a region; a circle's lie on it."""
+def region_corners(region: Shape) -> list[Point]:
+    """Return the corners of a region or a zone; a circle's lie on it."""
     if region.rect:
         x, z, width, depth = region.rect
         if not region.rotation:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from rodent.geometry.shapes import GRID_CM, Box
-from rodent.schemas import Arena, Door, MaterialName, Point, Wall
+from rodent.schemas import Arena, Door, MaterialName, Wall
 
 
 class Solid(NamedTuple):
@@ -33,15 +33,9 @@ def doorway_span(wall: Box, door: Door) -> tuple[float, float]:
     return max(middle - door.width / 2, -reach), min(middle + door.width / 2, reach)
 
 
-def outline_corners(arena: Arena) -> list[Point]:
-    """Return the corners of the floor."""
-    width, depth = arena.width, arena.depth
-    return arena.outline or [(0.0, 0.0), (width, 0.0), (width, depth), (0.0, depth)]
-
-
 def outer_solids(arena: Arena) -> Iterator[Solid]:
     """Yield the inner faces of the outer walls, which stand outside the floor."""
-    corners = outline_corners(arena)
+    corners = arena.corners
     for start, end in itertools.pairwise([*corners, corners[0]]):
         if max(abs(start[0] - end[0]), abs(start[1] - end[1])) > GRID_CM:
             yield Solid("outer", Box.around(start, end), arena.wall_height, arena.wall_material)

@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from rodent.geometry.shapes import GRID_CM, region_corners
+from rodent.geometry.shapes import GRID_CM, Floor, region_corners
 from rodent.schemas import Region
 
 
@@ -45,7 +45,7 @@ def first_zone_at(zones: Sequence[Zone], points: NDArray[np.float64]) -> NDArray
 
 
 def claim_floor(
-    zones: Sequence[Zone], floor: shapely.Polygon
+    zones: Sequence[Zone], floor: Floor
 ) -> tuple[list[shapely.Geometry], shapely.Geometry]:
     """Return the floor on which each of the ranked zones counts, and the floor left over."""
     claimed = []

@@ -1,6 +1,6 @@
 """Documents, diagnostics and records: the types that every part of Rodent Lab shares."""
 
-from rodent.schemas.arena import Arena, Bridge, Door, DoorEvent, Ramp, Region, Wall
+from rodent.schemas.arena import Arena, Bridge, Door, DoorEvent, EntryPoint, Ramp, Region, Wall
 from rodent.schemas.base import UNASSIGNED, Point
 from rodent.schemas.changes import Change, SourceChange
 from rodent.schemas.controller import PROFILES, Controller
@@ -9,12 +9,14 @@ from rodent.schemas.document import SCHEMA_VERSION, Document, Rat, Treatment
 from rodent.schemas.json_schema import json_schema
 from rodent.schemas.materials import MATERIALS, Material, MaterialName
 from rodent.schemas.stimuli import Light, Odour, Sound, Source, SourceEvent
+from rodent.schemas.triggers import Action, Trigger
 
 __all__ = [
     "MATERIALS",
     "PROFILES",
     "SCHEMA_VERSION",
     "UNASSIGNED",
+    "Action",
     "Arena",
     "Bridge",
     "Change",
@@ -23,6 +25,7 @@ __all__ = [
     "Document",
     "Door",
     "DoorEvent",
+    "EntryPoint",
     "Light",
     "Material",
     "MaterialName",
@@ -38,6 +41,7 @@ __all__ = [
     "SourceChange",
     "SourceEvent",
     "Treatment",
+    "Trigger",
     "Wall",
     "json_schema",
 ]

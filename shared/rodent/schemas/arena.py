@@ -22,6 +22,7 @@ from rodent.schemas.base import (
     Reference,
     Step,
     lower_case,
+    unwritten,
 )
 from rodent.schemas.materials import MaterialName
 
@@ -46,11 +47,7 @@ Side = Annotated[Number, Field(ge=1, le=limits.SIDE_CM)]
 RegionKind = Literal["floor", "corridor", "shelter", "chamber", "ramp", "bridge", "platform"]
 
 
-class Region(Model):
-    """A named part of the floor. Where regions overlap, the smallest counts, then the first."""
-
-    id: Id
-    label: Label = ""
+class Shape(Model):
     rect: tuple[Coordinate, Coordinate, Length, Length] | None = None
     """[x, z, width, depth]. Give exactly one of rect, circle and polygon."""
     rotation: Angle = 0.0
@@ -58,16 +55,6 @@ class Region(Model):
     circle: tuple[Coordinate, Coordinate, Length] | None = None
     """[x, z, radius]."""
     polygon: Polygon | None = None
-    kind: Annotated[RegionKind, ANY_CASE] = "floor"
-    tags: Annotated[list[Label], Field(max_length=50)] = []
-    elevation: Height | None = None
-    """Null keeps the height of the floor that it is drawn on."""
-    covered: Flag | None = None
-    """Null means true for a shelter, and otherwise keeps the cover that it is drawn under."""
-    material: MaterialName | None = None
-    """Null keeps the material of the floor that it is drawn on."""
-    colour: Annotated[Reference, Field(pattern=r"^#([0-9A-Fa-f]{3}){1,2}$")] | None = None
-    """Such as "#4c78a8"."""
 
     @model_validator(mode="after")
     def _has_one_shape(self) -> Self:
@@ -79,6 +66,26 @@ class Region(Model):
         if self.rotation and not self.rect:
             raise ValueError("only a rect can have a rotation; remove it")
         return self
+
+
+class _Named(Model):
+    id: Id
+    label: Label = ""
+
+
+class Region(Shape, _Named):
+    """A named part of the floor. Where regions overlap, the smallest counts, then the first."""
+
+    kind: Annotated[RegionKind, ANY_CASE] = "floor"
+    tags: Annotated[list[Label], Field(max_length=50)] = []
+    elevation: Height | None = None
+    """Null keeps the height of the floor that it is drawn on."""
+    covered: Flag | None = None
+    """Null means true for a shelter, and otherwise keeps the cover that it is drawn under."""
+    material: MaterialName | None = None
+    """Null keeps the material of the floor that it is drawn on."""
+    colour: Annotated[Reference, Field(pattern=r"^#([0-9A-Fa-f]{3}){1,2}$")] | None = None
+    """Such as "#4c78a8"."""
 
     @property
     def own_cover(self) -> bool | None:
@@ -185,9 +192,21 @@ class Bridge(Model):
     ramps: Annotated[list[Ramp], Field(max_length=limits.REGIONS)] = []
 
 
+class EntryPoint(Model):
+    """Where a passage puts the rat."""
+
+    id: Id
+    label: Label = ""
+    position: Point
+    heading: Angle | None = None
+    """Null keeps the heading that it had."""
+
+
 class Arena(Model):
     """A floor from [0, 0] to [width, depth], in centimetres, and all that stands on it."""
 
+    id: Id = unwritten("main")
+    label: Label = unwritten("")
     width: Side
     depth: Side
     outline: Polygon | None = None
@@ -198,6 +217,13 @@ class Arena(Model):
     walls: Annotated[list[Wall], Field(max_length=limits.WALLS)] = []
     doors: Annotated[list[Door], Field(max_length=limits.DOORS)] = []
     bridges: Annotated[list[Bridge], Field(max_length=limits.REGIONS)] = []
+    entry_points: list[EntryPoint] = unwritten([], max_length=limits.ENTRY_POINTS)
+
+    @property
+    def corners(self) -> list[Point]:
+        """The corners of the floor."""
+        width, depth = self.width, self.depth
+        return self.outline or [(0.0, 0.0), (width, 0.0), (width, depth), (0.0, depth)]
 
     @model_validator(mode="after")
     def _outline_fits(self) -> Self:

@@ -38,6 +38,25 @@ def lower_case(value: object) -> object:
     return value.strip().lower() if isinstance(value, str) else value
 
 
+def type_named(part: Any) -> str | None:
+    """Return the `type` of a source or an action, by which its model is chosen."""
+    named = part.get("type") if isinstance(part, dict) else getattr(part, "type", None)
+    return None if named is None else str(lower_case(named))
+
+
+def unwritten(default: Any, **options: Any) -> Any:
+    """Declare a field that a document leaves out while it has its default.
+
+    An experiment that does not use it so keeps its text and its checksum.
+    """
+    return Field(
+        default,
+        exclude_if=lambda value: value == default,
+        json_schema_extra={"x-unwritten-default": True},
+        **options,
+    )
+
+
 def _not_reserved(name: str) -> str:
     if name == UNASSIGNED:
         raise ValueError(f"'{UNASSIGNED}' is kept for floor outside every region; pick another id")

@@ -6,8 +6,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from rodent.errors import UnknownName
 from rodent.schemas import limits
-from rodent.schemas.arena import Arena
+from rodent.schemas.arena import Arena, Door, EntryPoint, Region, Shape
 from rodent.schemas.base import (
     ANY_CASE,
     WHOLE,
@@ -24,10 +25,12 @@ from rodent.schemas.base import (
     Share,
     Step,
     Steps,
+    unwritten,
 )
 from rodent.schemas.controller import Controller
 from rodent.schemas.materials import MaterialName, MaterialOverride
 from rodent.schemas.stimuli import Source
+from rodent.schemas.triggers import PassageAction, Trigger
 
 SCHEMA_VERSION = 1
 
@@ -96,9 +99,52 @@ class Document(Model):
     rat: Rat
     controller: Controller = Field(default_factory=Controller)
     arena: Arena
+    """Where the rat starts."""
+    arenas: list[Arena] = unwritten([], max_length=limits.ARENAS - 1)
+    """Further arenas, which passages lead to. Each has its own origin."""
     materials: dict[MaterialName, MaterialOverride] = {}
     stimuli: Annotated[list[Source], Field(max_length=limits.SOURCES)] = []
     treatment: Treatment = Field(default_factory=Treatment)
+    triggers: list[Trigger] = unwritten([], max_length=limits.TRIGGERS)
+
+    @property
+    def every_arena(self) -> list[Arena]:
+        return [self.arena, *self.arenas]
+
+    @property
+    def regions(self) -> list[Region]:
+        """Those of every arena, whose ids are unique among them all. So are the doors'."""
+        return [region for arena in self.every_arena for region in arena.regions]
+
+    @property
+    def doors(self) -> list[Door]:
+        return [door for arena in self.every_arena for door in arena.doors]
+
+    @property
+    def treatment_is_scheduled(self) -> bool:
+        """Whether there is a treatment, and no trigger gives it."""
+        actions = (action for t in self.triggers if t.enabled for action in t.actions)
+        is_triggered = any(action.type == "treatment" for action in actions)
+        return self.treatment.condition != "no_treatment" and not is_triggered
+
+    def arena_named(self, name: str | None) -> Arena:
+        """Return the arena with this id, or for None the first."""
+        arenas = {arena.id: arena for arena in self.every_arena}
+        if name is not None and name not in arenas:
+            raise UnknownName("arena", name, arenas)
+        return self.arena if name is None else arenas[name]
+
+    def place_of(self, trigger: Trigger) -> tuple[Shape, str]:
+        """Return the region or zone that a trigger watches, and its arena's id."""
+        if trigger.zone:
+            return trigger.zone, self.arena_named(trigger.zone.arena).id
+        homes = ((region, arena.id) for arena in self.every_arena for region in arena.regions)
+        return next(home for home in homes if home[0].id == trigger.region)
+
+    def destination_of(self, trigger: Trigger, passage: PassageAction) -> tuple[EntryPoint, str]:
+        """Return the entry point that a passage leads to, and its arena's id."""
+        arena = self.arena_named(passage.arena or self.place_of(trigger)[1])
+        return next(e for e in arena.entry_points if e.id == passage.entry_point), arena.id
 
     def to_dict(self) -> dict[str, Any]:
         """Return it as plain JSON values, with constant defaults filled in."""

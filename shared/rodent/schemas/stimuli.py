@@ -1,6 +1,6 @@
 """Sources of light, sound and odour."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import Discriminator, Field, Tag
 
@@ -14,9 +14,11 @@ from rodent.schemas.base import (
     Model,
     Number,
     Point,
+    Reference,
     Share,
     Step,
-    lower_case,
+    type_named,
+    unwritten,
 )
 
 StimulusType = Literal["light", "sound", "odour"]
@@ -37,6 +39,8 @@ class _Source(Model):
     id: Id
     label: Label = ""
     type: StimulusType
+    arena: Reference | None = unwritten(None)
+    """Null is the first arena."""
     position: Point
     radius: Length
     """The distance at which it has faded away."""
@@ -85,14 +89,9 @@ class Odour(_Source):
     """The units of gas a square centimetre that give an exposure of 0.63."""
 
 
-def _source_type(source: Any) -> str | None:
-    named = source.get("type") if isinstance(source, dict) else getattr(source, "type", None)
-    return None if named is None else str(lower_case(named))
-
-
 Source = Annotated[
     Annotated[Light, Tag("light")]
     | Annotated[Sound, Tag("sound")]
     | Annotated[Odour, Tag("odour")],
-    Discriminator(_source_type),
+    Discriminator(type_named),
 ]

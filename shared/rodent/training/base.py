@@ -93,7 +93,7 @@ class BaseEnv:
         self._camera = self._camera or Camera(document)
         rats, lane = state.rats[copy // BLOCK], copy % BLOCK
         x, z, *heading = (rats[name][lane] for name in ("x", "z", "heading_x", "heading_z"))
-        doors = zip(document.arena.doors, state.shut[copy, 1:], strict=True)
+        doors = zip(document.doors, state.shut[copy, 1:], strict=True)
         opened = {door.id for door, shut in doors if shut == OPEN}
         return np.asarray(self._camera.frame((x, z), heading, opened))
 

@@ -23,7 +23,8 @@ _FLOAT32 = np.dtype(np.float32)
 class RodentEnv(BaseEnv, gymnasium.Env[Array, Any]):
     """One rat, steered from outside. `docs/training.md` tabulates its observations and actions.
 
-    The reward is 0, and an episode is only ever truncated, unless functions say otherwise.
+    The reward is 0, and an episode is only ever truncated, unless functions or triggers say
+    otherwise.
     """
 
     metadata = {"render_modes": ["rgb_array"]}
@@ -34,6 +35,7 @@ class RodentEnv(BaseEnv, gymnasium.Env[Array, Any]):
         # Memory views are read and written several times faster than arrays.
         self._action: Any = self._episodes.actions.reshape(-1).data
         self._facts = self._episodes.facts.reshape(-1).data
+        self._over = self._episodes.over.data if self._copies.can_end else None
         self._discrete, self._asked = task.discrete, task.has_functions
         self._steps_left, self._reward = 0, 0.0
         self.observation_space, self.action_space = self._finish_making(self._restart())
@@ -89,6 +91,8 @@ class RodentEnv(BaseEnv, gymnasium.Env[Array, Any]):
                 terminated = bool(task.done(step))
             if task.extra_obs:
                 observation = self._extend(observation, task.extra_obs(step))
+        if self._over and self._over[0]:
+            terminated = True
         if not (terminated or truncated):
             self._steps_left = steps_left - 1
         elif writer:

@@ -35,7 +35,7 @@ class Task:
 
     @property
     def region_names(self) -> list[str]:
-        return [*(region.id for region in self.document.arena.regions), UNASSIGNED, ""]
+        return [*(region.id for region in self.document.regions), UNASSIGNED, ""]
 
     @property
     def starts(self) -> Starts:

@@ -81,6 +81,8 @@ class RodentVectorEnv(BaseEnv, VectorEnv[Array, Array, Array]):
         if resting is not None:
             step = self._judge(taken.copy(), resting, rewards, terminated)
             observations = self._extend(observations, step)
+        if self._copies.can_end:
+            terminated |= episodes.over
         truncated = self._lengths >= episodes.length
         np.logical_or(terminated, truncated, out=episodes.restart)
         if writer:

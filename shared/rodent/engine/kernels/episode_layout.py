@@ -55,6 +55,7 @@ class Episodes(NamedTuple):
     actions: Array  # (rat, turn and speed), 32-bit
     restart: Array  # set to begin a new episode instead of acting
     current: Array  # EPISODE
+    over: Array  # whether a trigger has ended it
     facts: Array  # (fact, rat), or no rats if nobody asks
     digests: bool  # whether to keep each episode's up
 

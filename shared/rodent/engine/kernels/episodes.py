@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from rodent.engine.kernels.actions import forget
 from rodent.engine.kernels.bound import unpack
 from rodent.engine.kernels.compiling import entry, inline, seldom
 from rodent.engine.kernels.episode_layout import (
@@ -19,10 +20,10 @@ from rodent.engine.kernels.episode_layout import (
     Starts,
 )
 from rodent.engine.kernels.maths import bearing, random_bits, scramble, uniform
-from rodent.engine.kernels.observation import observe
-from rodent.engine.kernels.state_layout import BLOCK, Rows, State
+from rodent.engine.kernels.observation import island_under, observe
+from rodent.engine.kernels.state_layout import BLOCK, DOORS_MOVED, OVER, Progress, Rows, State
 from rodent.engine.kernels.stepping import advance
-from rodent.engine.kernels.world_layout import NONE, Array, Record
+from rodent.engine.kernels.world_layout import NONE, ODOUR, Array, Record, World
 
 _EPISODE_DRAW = 3  # the baseline uses the other draws
 
@@ -39,7 +40,7 @@ def drive(address: int, kind: Any, steps: int, observations: Array) -> bool:
     if steps and _any_nan(episodes.actions):  # of all threads' rats, so that they agree
         return False
     for block in range(rig.first_block, rig.last_block):
-        state, first = _block_of(rig.state, block), block * BLOCK
+        state, first = _block_of(rig.state, block, rig.world.protocol.own_air), block * BLOCK
         rats, restarts = state.rats[0], episodes.restart[first:]
         actions, restarting = episodes.actions[first:], False
         for i in range(state.size):
@@ -48,7 +49,8 @@ def drive(address: int, kind: Any, steps: int, observations: Array) -> bool:
         if restarting:
             for i in range(state.size):
                 if restarts[i]:
-                    _restart(episodes.starts, episodes.fresh, episodes.current[first + i], state, i)
+                    episode, sources = episodes.current[first + i], rig.world.fields.sources
+                    _restart(episodes.starts, episodes.fresh, sources, episode, state, i)
                     # It spends this step standing still, and so ends it at step 0.
                     rats.step[i], view.actions[0, i, 0], view.actions[0, i, 1] = -steps, 0.0, 0.0
         elif not steps and rig.state.size > 1:
@@ -63,7 +65,7 @@ def drive(address: int, kind: Any, steps: int, observations: Array) -> bool:
                 rats.heading_x[i], rats.heading_z[i] = episode.heading_x, episode.heading_z
         out = observations[first * OBSERVATIONS :]
         observe(rig.world, state, rig.sides, view, episodes.length, out)
-        _keep_accounts(episodes, rats, view, first, state.size, steps)
+        _keep_accounts(rig.world, episodes, rats, view, first, state.size, steps)
     return True
 
 
@@ -76,8 +78,9 @@ def _any_nan(actions: Array) -> bool:
 
 
 @inline
-def _block_of(state: State, block: int) -> State:
+def _block_of(state: State, block: int, own_air: bool) -> State:
     first, sources = block * BLOCK, len(state.senses) // len(state.rats)
+    watches, agenda, log = state.progress
     return State(
         min(state.size - first, BLOCK),
         state.recorded,
@@ -89,13 +92,17 @@ def _block_of(state: State, block: int) -> State:
         state.visits[first:],
         state.memory,
         state.gas,
-        state.openness,
+        state.openness[first if own_air else 0 :],
         state.history,
+        Progress(watches[first:], agenda[first:], log),
+        state.finals,
     )
 
 
 @seldom
-def _restart(starts: Starts, fresh: State, episode: Record, state: State, i: int) -> None:
+def _restart(
+    starts: Starts, fresh: State, sources: Array, episode: Record, state: State, i: int
+) -> None:
     rats, begun = state.rats[0], fresh.rats[0]
     episode.seed, episode.digest = episode.next_seed, 0
     episode.next_seed = random_bits(episode.seed, 0, _EPISODE_DRAW) >> np.uint64(1)
@@ -113,13 +120,14 @@ def _restart(starts: Starts, fresh: State, episode: Record, state: State, i: int
     rats.moves[i] += 2  # so that no region is still held from the last episode
     for gate in range(state.shut.shape[1]):
         state.shut[i, gate] = fresh.shut[0, gate]
+    rats.air_changed[i] |= DOORS_MOVED
+    forget(state.progress, rats, i)
     for number in range(len(state.senses)):
-        state.senses[number].active[i] = fresh.senses[number].active[0]
-        state.senses[number].released[0] = 0.0
-    if not len(state.history):  # the odour is this one rat's own
-        for frame in range(len(state.gas)):
+        sense = state.senses[number]
+        sense.active[i], sense.released[i] = fresh.senses[number].active[0], 0.0
+        if sources[number].kind == ODOUR and not len(state.history):  # the odour is its own
             for cell in range(state.gas.shape[1]):
-                state.gas[frame, cell] = 0
+                state.gas[sense.frame[i], cell] = 0
 
 
 @inline
@@ -150,7 +158,7 @@ def draw_starts(starts: Starts, seeds: Array, poses: Array) -> None:
 
 @inline
 def _keep_accounts(
-    episodes: Episodes, rats: Record, view: Record, first: int, count: int, steps: int
+    world: World, episodes: Episodes, rats: Record, view: Record, first: int, count: int, steps: int
 ) -> None:
     current, restarts = episodes.current[first:], episodes.restart[first:]
     for i in range(count):
@@ -162,6 +170,12 @@ def _keep_accounts(
             current[i].digest = np.uint64(0) if restarts[i] else extended
     if episodes.facts.shape[1]:
         _note_facts(episodes.facts, rats, view, first, count)
+        for i in range(count if len(world.islands) > 1 else 0):
+            island = island_under(world.islands, rats, i)
+            episodes.facts[0, first + i] -= island.x
+            episodes.facts[1, first + i] -= island.z
+    for i in range(count if world.protocol.can_end else 0):
+        episodes.over[first + i] = rats.status[i] == OVER
     for i in range(count):
         restarts[i] = False
 

@@ -1,13 +1,17 @@
-"""Doors and sources changing state, on schedule or from outside."""
+"""Doors and sources changing state, on schedule, by a trigger or from outside."""
 
 import math
 
+import numpy as np
+
+from rodent.engine.kernels import actions
 from rodent.engine.kernels.boxes import from_frame, in_frame, squared_distance
 from rodent.engine.kernels.compiling import inline, seldom
 from rodent.engine.kernels.maths import cos_sin, norm
 from rodent.engine.kernels.movement import SKIN, in_sight, walk
-from rodent.engine.kernels.state_layout import CLOSED, CLOSING, OPEN
-from rodent.engine.kernels.world_layout import ALWAYS, SET_DOOR, Array, Obstacles, Record
+from rodent.engine.kernels.state_layout import CLOSED, CLOSING, Progress
+from rodent.engine.kernels.triggers import set_alarms
+from rodent.engine.kernels.world_layout import ALWAYS, Array, Obstacles, Protocol, Record
 
 _DIRECTIONS = 16
 _TRIES = 8
@@ -26,23 +30,34 @@ def apply_events(
     obstacles: Obstacles,
     radius: float,
     schedule: Array,
+    protocol: Protocol,
+    progress: Progress,
     interventions: Array,
     rats: Record,
     senses: Array,
     shut: Array,
     count: int,
-) -> None:
-    """Apply what is due for each rat, then the interventions, so that those have the last word."""
+) -> int:
+    """Apply what is due by the schedule, then by triggers, and last of all the interventions.
+
+    Lists the rats concerned as `unsensed`, and returns their number.
+    """
+    concerned = 0
     for i in range(count):
-        if rats.step[i] < rats.next_event_step[i] and not len(interventions):
-            continue
+        rats.unsensed[concerned] = i
+        concerned += (rats.step[i] >= rats.next_event_step[i]) | (len(interventions) > 0)
+    for entry in range(concerned):
+        i = np.int64(rats.unsensed[entry])
         rats.stale[i] = 1
         while schedule[rats.next_event[i]].step <= rats.step[i]:
-            _apply(schedule[rats.next_event[i]], senses, shut, i)
+            actions.switch(schedule[rats.next_event[i]], rats, senses, shut, i)
             rats.next_event[i] += 1
-        for number in range(len(interventions)):
-            _apply(interventions[number], senses, shut, i)
         rats.next_event_step[i] = schedule[rats.next_event[i]].step
+        if len(protocol.triggers):
+            actions.before_step(protocol, progress, rats, senses, shut, i)
+            set_alarms(progress, rats, i)
+        for number in range(len(interventions)):
+            actions.switch(interventions[number], rats, senses, shut, i)
         rats.shut_gates[i] = ALWAYS
         for number in range(len(obstacles.doors)):
             door = obstacles.solids[obstacles.doors[number]]
@@ -52,16 +67,7 @@ def apply_events(
                     shut[i, door.gate] = CLOSED
                 else:
                     rats.next_event_step[i] = rats.step[i] + 1
-
-
-@inline
-def _apply(event: Record, senses: Array, shut: Array, i: int) -> None:
-    if event.kind != SET_DOOR:
-        senses[event.target].active[i] = event.on
-    elif event.on:
-        shut[i, event.target] = OPEN
-    elif shut[i, event.target] == OPEN:
-        shut[i, event.target] = CLOSING
+    return concerned
 
 
 @inline

@@ -183,7 +183,7 @@ def _first_contact(
 
 
 @inline
-def find_walls(obstacles: Obstacles, rats: Record, shut: Array, count: int, stirred: int) -> None:
+def find_walls(obstacles: Obstacles, rats: Record, shut: Array, lanes: range, stirred: int) -> None:
     """Note each rat's nearest solid, and how far away all the others are at least."""
     queued = 0
     for entry in range(stirred):
@@ -205,7 +205,7 @@ def find_walls(obstacles: Obstacles, rats: Record, shut: Array, count: int, stir
             nearest, second = least(squared, nearest), least(second, most(squared, nearest))
         _note_nearest(obstacles.solids[closest], rats, i)
         rats.second_squared[i] = second
-    for i in range(count):
+    for i in lanes:
         distance = math.sqrt(rats.nearest_squared[i])
         scale = 1 / (distance + TINY)
         rats.wall_x[i], rats.wall_z[i] = rats.gap_x[i] * scale, rats.gap_z[i] * scale

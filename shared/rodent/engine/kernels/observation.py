@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from rodent.engine.kernels.compiling import inline
+from rodent.engine.kernels.compiling import inline, seldom
 from rodent.engine.kernels.episode_layout import (
     HEADING_COS,
     HEADING_SIN,
@@ -49,11 +49,36 @@ def observe(
         columns[PROGRESS, i] = least(rats.step[i] / length, 1.0)
         view.x[i], view.z[i] = rats.x[i], rats.z[i]
     _cast_rays(world.obstacles.solids, rats, state.shut, view, count, norm(width, depth))
+    if len(world.islands) > 1:
+        _within_own_arena(world.islands, rats, columns, count, norm(width, depth))
     if len(state.senses):
         _sense(world, state, sides, view)
     for i in range(count):
         for column in range(OBSERVATIONS):
             out[i * OBSERVATIONS + column] = columns[column, i]
+
+
+@inline
+def island_under(islands: Array, rats: Record, i: int) -> Record:
+    found = 0
+    for number in range(1, len(islands)):
+        island = islands[number]
+        x, z = rats.x[i] - island.x, rats.z[i] - island.z
+        found = number if 0 <= x <= island.width and 0 <= z <= island.depth else found
+    return islands[found]
+
+
+@seldom
+def _within_own_arena(
+    islands: Array, rats: Record, columns: Array, count: int, diagonal: float
+) -> None:
+    """Scale the place and the rays by the rat's arena, in place of the floor that all lie on."""
+    for i in range(count):
+        island = island_under(islands, rats, i)
+        columns[X, i] = 2 * (rats.x[i] - island.x) / island.width - 1
+        columns[Z, i] = 2 * (rats.z[i] - island.z) / island.depth - 1
+        for ray in range(RAYS, RAYS + 8):
+            columns[ray, i] *= diagonal / norm(island.width, island.depth)
 
 
 @inline
@@ -141,7 +166,9 @@ def _sense(world: World, state: State, sides: State, view: Record) -> None:
             probes.x[i] = rats.x[i] + out * rats.heading_z[i]
             probes.z[i] = rats.z[i] - out * rats.heading_x[i]
             probes.shut_gates[i], probes.stirred[i] = rats.shut_gates[i], i
-        sense_fields(world, probes, sides.senses, state.shut, state.gas, count, count, False, False)
+        sense_fields(
+            world, probes, sides.senses, state.shut, state.gas, range(count), count, False, False
+        )
         for number in range(len(sources)):
             probe, column = sides.senses[number], _first_column(sources[number]) + side
             for i in range(count):

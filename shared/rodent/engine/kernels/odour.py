@@ -5,20 +5,24 @@ import numpy as np
 from rodent.engine.kernels.boxes import crosses, stretch_within
 from rodent.engine.kernels.compiling import inline, seldom
 from rodent.engine.kernels.maths import TINY, clamp, least, most, norm, saturate
-from rodent.engine.kernels.world_layout import ODOUR, Air, Array, Grid, Record
+from rodent.engine.kernels.state_layout import State
+from rodent.engine.kernels.world_layout import ALWAYS, ODOUR, Air, Array, Grid, Record, World
 
 _TRACE = 1e-25  # less counts as none, which keeps slow subnormal numbers out
 
 
 @seldom
-def set_openness(solids: Array, air: Air, shut: Array, openness: Array) -> None:
-    """Work out how freely each cell exchanges with the next one east, and the next one south."""
+def set_openness(solids: Array, air: Air, shut: Array, openness: Array, anew: bool) -> None:
+    """Work out how freely each cell exchanges with the next one east, and the next one south.
+
+    Unless `anew`, only doors have moved since the last time.
+    """
     columns, rows = air.grid.columns, air.grid.rows
     for row in range(rows):
         for column in range(columns):
             cell = row * columns + column
             quad = air.quads[min(row, rows - 2) * columns + min(column, columns - 2)]
-            for way in range(2):
+            for way in range(2 if anew or quad.gates > ALWAYS else 0):
                 if (row + 1 < rows) if way else (column + 1 < columns):
                     other = cell + (columns if way else 1)
                     openness[way, columns + cell] = _openness(solids, air, quad, shut, cell, other)
@@ -52,36 +56,51 @@ def _openness(solids: Array, air: Air, quad: Record, shut: Array, cell: int, oth
 
 
 @inline
-def spread(
-    air: Air, source: Record, sense: Record, count: int, on_beat: bool, gas: Array, openness: Array
+def _spread(
+    air: Air, source: Record, sense: Record, owner: int, on_beat: bool, gas: Array, openness: Array
 ) -> None:
-    """Release one step's gas and, on a beat, let it diffuse and decay."""
-    sense.released[0] += source.release * sense.active[0]
+    """Release one step's gas into a rat's field and, on a beat, let it diffuse and decay."""
+    sense.released[owner] += source.release * sense.active[owner]
     if not on_beat:
         return
-    frame = np.int64(sense.frame[0])
-    gas[frame, air.grid.columns + source.cell] += sense.released[0]
+    frame = np.int64(sense.frame[owner])
+    gas[frame, air.grid.columns + source.cell] += sense.released[owner]
     for substep in range(source.substeps):
         keep = source.keep if substep == source.substeps - 1 else 1.0
         _diffuse(air.grid.columns, source, keep, openness, gas[frame], gas[frame ^ 1])
         frame ^= 1
-    sense.released[0] = 0.0
-    for i in range(count):
-        sense.frame[i] = frame
+    sense.released[owner], sense.frame[owner] = 0.0, frame
+
+
+@inline
+def spread(world: World, state: State, count: int, owners: int) -> None:
+    """Advance every odour: the first rat's field, which all share, or each rat's own."""
+    rats, sources = state.rats[0], world.fields.sources
+    for number in range(len(sources)):
+        if sources[number].kind != ODOUR:
+            continue
+        source, sense = sources[number], state.senses[number]
+        for owner in range(owners):
+            if rats.step[owner]:  # or it has spent the step restarting
+                on_beat = (rats.step[owner] - 1) % world.rules.beat == 0
+                _spread(world.air, source, sense, owner, on_beat, state.gas, state.openness[owner])
+        shared = sense.frame[0]
+        for i in range(owners, count):
+            sense.frame[i] = shared
 
 
 @inline
 def recall(
-    history: Array, beat: int, sources: Array, rats: Record, senses: Array, count: int
+    history: Array, beat: int, sources: Array, rats: Record, senses: Array, lanes: range
 ) -> None:
     """Point each rat at the frames of a fixed history that its own step calls for."""
     odours = 0
     for number in range(len(senses)):
         if sources[number].kind == ODOUR:
             sense = senses[number]
-            for i in range(count):
+            for i in lanes:
                 sense.frame[i] = least((rats.step[i] + beat - 0.5) / beat, len(history) - 1.0)
-            for i in range(count):
+            for i in lanes:
                 sense.frame[i] = history[sense.frame[i]] + odours
             odours += 1
 
@@ -135,10 +154,10 @@ def hidden_corners(solids: Array, air: Air, quad: int, shut: Array, x: float, z:
 
 @inline
 def find_quads(
-    solids: Array, air: Air, rats: Record, shut: Array, count: int, stirred: int
+    solids: Array, air: Air, rats: Record, shut: Array, lanes: range, stirred: int
 ) -> None:
     """Note which four cells each rat samples, and which of them are on its side of the walls."""
-    for i in range(count):
+    for i in lanes:
         rats.quad[i], rats.quad_x[i], rats.quad_z[i] = quad_at(air.grid, rats.x[i], rats.z[i])
     queued = 0
     for entry in range(stirred):
@@ -154,16 +173,16 @@ def find_quads(
 
 @inline
 def sense_odour(
-    grid: Grid, source: Record, gas: Array, rats: Record, sense: Record, count: int
+    grid: Grid, source: Record, gas: Array, rats: Record, sense: Record, lanes: range
 ) -> None:
     """Interpolate between the visible cells. A hidden one stands in as their mean."""
     row, one = np.uint32(grid.columns), np.uint32(1)
-    for i in range(count):
+    for i in lanes:
         frame, north, south = sense.frame[i], rats.quad[i] + row, rats.quad[i] + row + row
         rats.gas_nw[i], rats.gas_ne[i] = gas[frame, north], gas[frame, north + one]
         rats.gas_sw[i], rats.gas_se[i] = gas[frame, south], gas[frame, south + one]
     gain = source.gain
-    for i in range(count):
+    for i in lanes:
         across, down, hidden = rats.quad_x[i], rats.quad_z[i], rats.hidden_corners[i]
         nw, ne, sw, se = rats.gas_nw[i], rats.gas_ne[i], rats.gas_sw[i], rats.gas_se[i]
         # A visible corner never has no weight, in case it is the only one.

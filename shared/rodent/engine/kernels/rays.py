@@ -137,9 +137,9 @@ def _reflect(mirror: Record, sense: Record, i: int) -> None:
 
 
 @inline
-def sense_sound(source: Record, rats: Record, sense: Record, count: int) -> None:
+def sense_sound(source: Record, rats: Record, sense: Record, lanes: range) -> None:
     x, z, gain, per_radius = source.x, source.z, source.gain, 1 / source.radius
-    for i in range(count):
+    for i in lanes:
         dx, dz = x - rats.x[i], z - rats.z[i]
         distance = norm(dx, dz)
         falloff = fade(distance, per_radius)
@@ -149,9 +149,9 @@ def sense_sound(source: Record, rats: Record, sense: Record, count: int) -> None
 
 
 @inline
-def sense_floor_light(source: Record, rats: Record, sense: Record, count: int) -> None:
+def sense_floor_light(source: Record, rats: Record, sense: Record, lanes: range) -> None:
     x, z, gain, per_radius = source.x, source.z, source.gain, 1 / source.radius
-    for i in range(count):
+    for i in lanes:
         dx, dz = x - rats.x[i], z - rats.z[i]
         image_x, image_z = sense.image_x[i] - rats.x[i], sense.image_z[i] - rats.z[i]
         distance, path = norm(dx, dz), norm(image_x, image_z)
@@ -167,11 +167,11 @@ def sense_floor_light(source: Record, rats: Record, sense: Record, count: int) -
 
 @inline
 def sense_overhead_light(
-    source: Record, eye_height: float, rats: Record, sense: Record, count: int
+    source: Record, eye_height: float, rats: Record, sense: Record, lanes: range
 ) -> None:
     x, z, gain, radius = source.x, source.z, source.gain, source.radius
     drop, cone = source.height - eye_height, source.cone
-    for i in range(count):
+    for i in lanes:
         dx, dz = x - rats.x[i], z - rats.z[i]
         distance = norm(dx, dz)
         reach = least(radius, (drop - rats.elevation[i]) * cone)

@@ -9,7 +9,7 @@ _ON_BORDER = 1e-9
 
 
 @seldom
-def _holds(zone: Record, corners: Array, x: float, z: float) -> bool:
+def holds(zone: Record, corners: Array, x: float, z: float) -> bool:
     """Whether a point lies in a zone or on its border."""
     if zone.radius > 0:
         return bool(
@@ -29,9 +29,9 @@ def _holds(zone: Record, corners: Array, x: float, z: float) -> bool:
 
 
 @inline
-def locate(grid: Grid, floor: Floor, rats: Record, count: int, stirred: int) -> None:
+def locate(grid: Grid, floor: Floor, rats: Record, lanes: range, stirred: int) -> None:
     """Note each rat's cell, region, cover and elevation."""
-    for i in range(count):
+    for i in lanes:
         rats.cell[i] = cell_at(grid, rats.x[i], rats.z[i])
     for entry in range(stirred):
         i = rats.stirred[entry]
@@ -42,7 +42,7 @@ def locate(grid: Grid, floor: Floor, rats: Record, count: int, stirred: int) -> 
             zone = floor.zones[floor.listed_zones[listing]]
             inside = (zone.left <= x) & (x <= zone.right) & (zone.top <= z) & (z <= zone.bottom)
             if zone.radius > 0 or zone.last > zone.first:
-                inside = _holds(zone, floor.corners, x, z)
+                inside = holds(zone, floor.corners, x, z)
             if inside:
                 region = region if zone.region == NONE else zone.region
                 surface = surface if zone.surface == NONE else zone.surface
@@ -57,10 +57,10 @@ def locate(grid: Grid, floor: Floor, rats: Record, count: int, stirred: int) -> 
 
 @inline
 def count_entries(
-    floor: Floor, margin: float, rats: Record, visits: Array, count: int, stepped: bool
+    floor: Floor, margin: float, rats: Record, visits: Array, lanes: range, stepped: bool
 ) -> None:
     """Count an entry for each rat in a region that it had left by more than the margin."""
-    for i in range(count):
+    for i in lanes:
         region, before = rats.region[i], rats.counted_region[i]
         if (region == before and not rats.lingering[i]) or not (stepped or before == NONE):
             continue

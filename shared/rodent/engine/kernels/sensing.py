@@ -12,7 +12,7 @@ def sense_fields(
     senses: Array,
     shut: Array,
     gas: Array,
-    count: int,
+    lanes: range,
     stirred: int,
     recorded: bool,
     needs_region: bool,
@@ -23,10 +23,10 @@ def sense_fields(
         for number in range(len(senses)):
             needs_region |= fields.sources[number].height > 0
         regions.locate(
-            world.obstacles.grid, world.floor, rats, count, stirred if needs_region else 0
+            world.obstacles.grid, world.floor, rats, lanes, stirred if needs_region else 0
         )
         if len(gas):
-            odour.find_quads(solids, world.air, rats, shut, count, stirred)
+            odour.find_quads(solids, world.air, rats, shut, lanes, stirred)
     for number in range(len(senses)):
         source, sense = fields.sources[number], senses[number]
         if recorded or source.kind != ODOUR:
@@ -34,13 +34,13 @@ def sense_fields(
                 solids, fields, number, eye_height, rats, sense, shut, stirred, recorded
             )
         if source.kind == ODOUR:
-            odour.sense_odour(world.air.grid, source, gas, rats, sense, count)
+            odour.sense_odour(world.air.grid, source, gas, rats, sense, lanes)
         elif not stirred:
             continue
         elif source.kind == SOUND:
-            rays.sense_sound(source, rats, sense, count)
+            rays.sense_sound(source, rats, sense, lanes)
         elif source.mirrored == NONE:
-            rays.sense_overhead_light(source, eye_height, rats, sense, count)
+            rays.sense_overhead_light(source, eye_height, rats, sense, lanes)
         else:
             rays.find_bounce(solids, fields, source, rats, sense, shut, stirred)
-            rays.sense_floor_light(source, rats, sense, count)
+            rays.sense_floor_light(source, rats, sense, lanes)

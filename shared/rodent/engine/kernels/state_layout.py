@@ -17,6 +17,12 @@ _INDEX = ("u4", 2 * _PADDED)  # unsigned, so that numba adds no test for negativ
 OPEN, CLOSED, CLOSING = 0, 1, 2
 """A closing door waits for a rat that has nowhere to be moved to. Fields count it as closed."""
 
+UNPLACED, WATCHED, OVER = range(3)
+"""A rat's `status`: triggers have yet to see its start, they follow it, or its run has ended."""
+DOORS_MOVED, ALL_NEW = 1, 2
+"""The bits of `air_changed`, which says how much of `openness` is out of date."""
+NOT_DUE = 2**63 - 1
+
 RATS = record(
     # The body. `turn` and `speed` are the last action; `last` is where the step began.
     # A `stale` rat must look around even if it has not moved.
@@ -47,6 +53,11 @@ RATS = record(
     # A stage first gives them all the usual answer, and queues the few that need more.
     (_INDEX, "stirred queue"),
     (_REAL, "gas_nw gas_ne gas_sw gas_se"),
+    (_INDEX, "unsensed"),  # lists the rats whose world has just changed
+    # Triggers. `from` is where the last move began, and `planned` is its agenda's length.
+    # They need attention at step `wake`, wherever it is. Of `logged`, only the first value is used.
+    (_REAL, "from_x from_z"),
+    (_WHOLE, "status wake planned logged air_changed"),
 )
 TRAITS = record(
     (_REAL, "run_speed speed_variation vigour_keep vigour_kick swerve_keep swerve_kick"),
@@ -59,11 +70,35 @@ SENSE = record(
     (_REAL, "exposure toward_x toward_z distance falloff direct reflected"),
     (_REAL, "exposure_sum exposure_max"),
     (_WHOLE, "crossed steps_before_exposure steps_exposed steps_dominant"),
-    (_REAL, "released"),  # odour let out since the last update; only the first value is used
+    (_REAL, "released"),  # odour let out since the last update, for a rat that owns a field
     (_INDEX, "frame"),  # the row of `State.gas` that holds its odour
 )
 VISIT = record(("i8", "steps entries first_step held"), ("f8", "distance"))
 MEMORY = record(("f4", "way_home"), ("i4", "seen"))
+
+
+WATCH = record(("i8", "firings first_step waiting deadline"), ("?", "inside"))
+PLANNED = record(("i8", "step action"))
+FIRED, TOO_MANY_WAITING, DONE, TOO_MANY_JUMPS = range(4)
+HAPPENING = record(("i8", "step"), ("i4", "what number"))  # of a trigger for two, then an action
+LOG_BATCH = 4096
+"""The kernel returns once it has logged this many. A log has room for one step more."""
+
+
+class Progress(NamedTuple):
+    """How far each rat has come with the triggers."""
+
+    watches: Array  # (rat, trigger) WATCH; `waiting` counts its actions on the agenda
+    agenda: Array  # (rat, entry) PLANNED, soonest first
+    log: Array  # HAPPENING; empty unless a lone rat's events are wanted
+
+
+class Finals(NamedTuple):
+    """As in `State`, when each run ended. Empty unless some can end before others."""
+
+    rats: Array
+    senses: Array
+    visits: Array
 
 
 class State(NamedTuple):
@@ -79,8 +114,10 @@ class State(NamedTuple):
     visits: Array  # (rat, region) VISIT; `held` is the last move that ended in or near it
     memory: Array  # (rat, place) MEMORY
     gas: Array  # (frame, cell) concentration, with an empty row of cells before and after
-    openness: Array  # (east and south, cell) of each link between odour cells, padded likewise
+    openness: Array  # (owner, east and south, cell) of each link between odour cells, likewise
     history: Array  # if `gas` is a fixed history, the first frame of each beat; else empty
+    progress: Progress
+    finals: Finals
 
 
 ROW = record(

@@ -1,11 +1,15 @@
 """One step, as a list of stages."""
 
-from rodent.engine.kernels import baseline, events, movement, odour, records, regions
+from rodent.engine.kernels import baseline, events, movement, odour, records, regions, triggers
+from rodent.engine.kernels.actions import after_step, keep_totals
 from rodent.engine.kernels.compiling import entry, inline
 from rodent.engine.kernels.response import respond
 from rodent.engine.kernels.sensing import sense_fields
-from rodent.engine.kernels.state_layout import Rows, State
-from rodent.engine.kernels.world_layout import ODOUR, Array, World
+from rodent.engine.kernels.state_layout import ALL_NEW, LOG_BATCH, Rows, State
+from rodent.engine.kernels.world_layout import Array, Protocol, World
+
+_RATS_A_PASS = 12
+"""A look around by one rat costs about as much as by this many together."""
 
 
 @entry
@@ -22,7 +26,8 @@ def advance(
 
     `disturbed` says that the state was changed from outside, so all must look around; `steps` is
     then 0.
-    A call that takes no step and has a row to fill records the state as it is.
+    A call that takes no step and has a row to fill records the state as it is. Triggers can
+    make it stop early.
     """
     if state.size == 1:  # the same code, which LLVM compiles again without its loops over rats
         _advance(world, state, 1, steps, actions, interventions, rows, disturbed)
@@ -43,58 +48,87 @@ def _advance(
 ) -> None:
     rules, obstacles, sources = world.rules, world.obstacles, world.fields.sources
     rats, traits, senses, shut = state.rats[0], state.traits[0], state.senses, state.shut
+    protocol, watching = world.protocol, len(world.protocol.triggers) > 0
     done, intervening = 0, len(interventions) > 0
-    own_odour = len(state.gas) > 0 and len(state.history) == 0
+    owners = 0  # of odour fields that spread
+    if len(state.gas) and not len(state.history):
+        owners = count if protocol.own_air else 1
+    alone = 0  # rats that have yet to look around, each in a pass of its own
 
     # A pass is either a step or a look around, so that the large sensing stage is compiled once.
     while disturbed or intervening or done < steps:
-        if intervening or (done < steps and events.any_due(rats, count)):
+        if not alone and (intervening or (done < steps and events.any_due(rats, count))):
             now = interventions if intervening else interventions[:0]
-            events.apply_events(
-                obstacles, rules.radius, world.schedule, now, rats, senses, shut, count
-            )
+            changed = events.apply_events(
+                obstacles, rules.radius, world.schedule, protocol, state.progress,
+                now, rats, senses, shut, count,
+            )  # fmt: skip
+            alone = changed if changed * _RATS_A_PASS < count else 0
             disturbed, intervening = True, False
 
+        first, last = 0, count
         if disturbed:
-            if own_odour:
-                odour.set_openness(obstacles.solids, world.air, shut[0], state.openness)
+            if alone and count > 1:
+                alone -= 1
+                first = int(rats.unsensed[alone])
+                last = first + 1
+            for i in range(first, min(last, owners)):
+                if rats.air_changed[i]:
+                    anew, rats.air_changed[i] = rats.air_changed[i] >= ALL_NEW, 0
+                    odour.set_openness(
+                        obstacles.solids, world.air, shut[i], state.openness[i], anew
+                    )
             stirred = 0
-            for i in range(count):
+            for i in range(first, last):
                 rats.stirred[stirred] = i
                 stirred += rats.stale[i] | (steps == 0)
         else:
-            on_beat = rats.step[0] % rules.beat == 0
             if len(actions):
                 movement.take_actions(rats, count, actions[done])
             else:
-                if on_beat:
+                if rats.step[0] % rules.beat == 0:
                     baseline.explore(rules, world.places, rats, traits, state.memory, shut, count)
                     baseline.decide(rules, rats, traits, count)
                 baseline.act(rats, count)
             stirred = movement.move(rules, obstacles, rats, shut, count)
             if rats.any_pushed[0]:
                 events.hold_back(obstacles, rules.radius, rats, shut, count)
+            if watching:
+                triggers.note_departures(rats, count)
             records.end_step(rats, count)
-            for number in range(len(sources) if own_odour else 0):
-                if sources[number].kind == ODOUR:
-                    source, sense = sources[number], senses[number]
-                    odour.spread(
-                        world.air, source, sense, count, on_beat, state.gas, state.openness
-                    )
-        if len(state.history):
-            odour.recall(state.history, rules.beat, sources, rats, senses, count)
+            if owners:
+                odour.spread(world, state, count, owners)
 
-        sense_fields(world, rats, senses, shut, state.gas, count, stirred, state.recorded, True)
+        lanes = range(first, last)
+        if len(state.history):
+            odour.recall(state.history, rules.beat, sources, rats, senses, lanes)
+        sense_fields(world, rats, senses, shut, state.gas, lanes, stirred, state.recorded, True)
         if stirred:
-            movement.find_walls(obstacles, rats, shut, count, stirred)
+            movement.find_walls(obstacles, rats, shut, lanes, stirred)
         regions.count_entries(
-            world.floor, rules.entry_margin, rats, state.visits, count, not disturbed
+            world.floor, rules.entry_margin, rats, state.visits, lanes, not disturbed
         )
         if state.tallied:
-            respond(rats, senses, count)
+            respond(rats, senses, lanes)
             if not disturbed:
                 records.tally_regions(rats, state.visits, count)
                 records.tally_stimuli(rules.exposure_threshold, rats, senses, count)
         if len(rows.rat) and (steps == 0 or not disturbed):
             records.write_row(sources, rats, senses, rows, done)
-        done, disturbed = done + (not disturbed), False
+        if watching and not disturbed and _answer_triggers(protocol, state, count):
+            return
+        done, disturbed = done + (not disturbed), alone > 0
+
+
+@inline
+def _answer_triggers(protocol: Protocol, state: State, count: int) -> bool:
+    """Returns whether to stop early: every run has ended, or the log needs emptying."""
+    rats = state.rats[0]
+    concerned = triggers.find_concerned(protocol, rats, count)
+    if (
+        concerned
+        and after_step(protocol, state.progress, rats, concerned)
+        and keep_totals(state.finals, rats, state.senses, state.visits, count)
+    ):
+        return True
+    return bool(rats.logged[0] >= LOG_BATCH)

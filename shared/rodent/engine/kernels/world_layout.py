@@ -165,8 +165,40 @@ class Rules(NamedTuple):
     exposure_threshold: float
 
 
-SET_DOOR, SET_SOURCE = 0, 1
+SET_DOOR, SET_SOURCE, PASSAGE, MARK, END = range(5)
 EVENT = record(("i8", "step kind target on"))  # a door's target is its gate, and `on` opens it
+
+
+ENTER, LEAVE, STAY = range(3)
+TRIGGER = record(
+    ("f8", "x z radius"),  # of a circle
+    ("f8", "left right top bottom"),  # the box around its place
+    ("u4", "first last"),  # the corners of any place but a circle
+    ("i8", "when stay first_action last_action most_waiting"),
+    ("?", "is_box enabled repeat"),
+)
+ACTION = record(
+    ("i8", "trigger delay kind target on"),  # as in EVENT; a passage is `on` if it sets the heading
+    ("f8", "x z heading_x heading_z"),
+)
+TRIGGER_CELL = record(("f4", "room"), ("u4", "first last"))  # no border is nearer than `room`
+
+
+class Protocol(NamedTuple):
+    """The triggers. A treatment is a MARK to the kernels, since it changes nothing."""
+
+    triggers: Array  # TRIGGER
+    corners: Array  # (corner, x and z)
+    actions: Array  # ACTION
+    cells: Array  # TRIGGER_CELL
+    listed: Array  # triggers' numbers
+    reach: float  # the longest move for which its last cell lists all that it can have crossed
+    most_jumps: int  # between two steps
+    can_end: bool
+    own_air: bool  # whether they can make one rat's odour differ from another's
+
+
+ISLAND = record(("f8", "x z width depth"))
 
 
 class World(NamedTuple):
@@ -179,3 +211,5 @@ class World(NamedTuple):
     air: Air
     fields: Fields
     schedule: Array  # EVENT, in order, ending with one that never comes
+    protocol: Protocol
+    islands: Array  # ISLAND: where each arena lies

@@ -16,9 +16,9 @@ from rodent.engine.tables.cells import (
     spans,
 )
 from rodent.geometry import Plan
+from rodent.geometry.islands import PITCHES_A_SIDE
 from rodent.schemas import Odour
 
-CELLS_ALONG = 40
 WALL_SEAL = 0.08
 LARGEST_EXCHANGE = 0.9
 """Of a cell's gas in one substep. Below 1, no concentration can turn negative."""
@@ -40,10 +40,11 @@ class OdourRates(NamedTuple):
 def build_air(plan: Plan, solids: Array) -> Air:
     width, depth = plan.arena.width, plan.arena.depth
     columns, rows = (
-        max(round(CELLS_ALONG * side / max(width, depth)), 2) for side in (width, depth)
+        max(round(PITCHES_A_SIDE * side / plan.longest_side), 2) for side in (width, depth)
     )
     grid = grid_over(plan, columns, rows)
-    numbers = np.flatnonzero((solids["top"] > 0) & ~on_rim(plan, solids)).astype(np.uint32)
+    stops_gas = (solids["top"] > 0) | plan.seals
+    numbers = np.flatnonzero(stops_gas & ~on_rim(plan, solids)).astype(np.uint32)
     walls = solids[numbers]
     spots = np.empty((columns * rows, 2))
     place_spots(grid, walls, spots)

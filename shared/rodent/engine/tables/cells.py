@@ -16,7 +16,10 @@ CELLS_A_RADIUS = 1.25
 
 
 def grid_over(plan: Plan, columns: int, rows: int) -> Grid:
-    width, depth = plan.arena.width, plan.arena.depth
+    return grid_of(plan.arena.width, plan.arena.depth, columns, rows)
+
+
+def grid_of(width: float, depth: float, columns: int, rows: int) -> Grid:
     return Grid(columns, rows, width / columns, depth / rows, columns / width, rows / depth)
 
 
@@ -24,7 +27,7 @@ def floor_grid(plan: Plan, radius: float) -> Grid:
     """Return a square grid, a power of two across, fine enough to show where the body fits."""
     wanted = max(plan.arena.width, plan.arena.depth) * CELLS_A_RADIUS / radius
     side = FEWEST_CELLS
-    while side < min(wanted, MOST_CELLS):
+    while side < min(wanted, 2 * MOST_CELLS if plan.is_linked else MOST_CELLS):
         side *= 2
     return grid_over(plan, side, side)
 
@@ -57,6 +60,8 @@ def pack_boxes(boxes: Sequence[Box]) -> Array:
 
 def on_rim(plan: Plan, solids: Array) -> Array:
     """Mark the outer walls along the arena's rectangle. No path within it can cross one."""
+    if plan.is_linked:  # they part one arena's air from the next
+        return np.zeros(len(solids), bool)
     along_z = (solids["ux"] == 0) & np.isin(solids["x"], (0, plan.arena.width))
     along_x = (solids["uz"] == 0) & np.isin(solids["z"], (0, plan.arena.depth))
     return np.asarray((solids["half_width"] == 0) & (along_z | along_x))

@@ -27,8 +27,9 @@ from rodent.engine.kernels.world_layout import (
     Rules,
 )
 from rodent.engine.tables.air import odour_rates
-from rodent.engine.tables.cells import check_table_size, grid_over, on_rim
+from rodent.engine.tables.cells import cell_centres, check_table_size, grid_over, on_rim
 from rodent.geometry import Plan
+from rodent.geometry.islands import island_at
 from rodent.geometry.shapes import unit_vector
 from rodent.schemas import Light, Odour, Source
 
@@ -58,13 +59,17 @@ def source_fields(scene: Scene, source: Source) -> Fields:
     """Return the tables of one source, as if it were the only one."""
     sources = np.zeros(1, SOURCE)
     (packed,) = sources
-    _pack_source(scene, source, packed)
-    cells, shades = _shade_table(scene, packed)
+    _pack_source(scene, scene.plan.placed(source, source.arena), packed)
+    island = scene.plan.island_number(source.arena)
+    cells, shades = _shade_table(scene, packed, island)
+    elsewhere = island_at(scene.plan.islands, *cell_centres(scene.obstacles.grid)) != island
+    cells[elsewhere] = (0.0, 0, 0, 1, 0)
     fields = _no_fields(scene)._replace(sources=sources, shade_cells=cells[None], shades=shades)
     if not (isinstance(source, Light) and source.mount == "floor"):
         return fields
-    packed["mirrored"], mirrors = 0, _faces_toward(scene, packed)
-    cells, bounces, blockers = _mirror_table(scene, packed, mirrors)
+    packed["mirrored"], mirrors = 0, _faces_toward(scene, packed, island)
+    cells, bounces, blockers = _mirror_table(scene, packed, island, mirrors)
+    cells[elsewhere] = 0
     return fields._replace(
         mirror_cells=cells[None], bounces=bounces, blockers=blockers, mirrors=mirrors
     )
@@ -131,22 +136,23 @@ def _finer_grids(scene: Scene) -> Iterator[Grid]:
         yield grid_over(scene.plan, 2**halvings, 2**halvings)
 
 
-def _tall_enough(scene: Scene, source: Record) -> Array:
-    """Return the numbers of the solids that are tall enough to matter to a source."""
-    tops = scene.obstacles.solids["top"]
+def _tall_enough(scene: Scene, source: Record, island: int) -> Array:
+    """Return the numbers of the solids of a source's arena that are tall enough to matter."""
+    solids = scene.obstacles.solids
+    tops = solids["top"] * (island_at(scene.plan.islands, solids["x"], solids["z"]) == island)
     lowest = scene.rules.eye_height if source["kind"] == LIGHT else 0
     return np.flatnonzero((tops > 0) & (tops >= lowest)).astype(np.uint32)
 
 
-def _in_the_way(scene: Scene, source: Record) -> Array:
-    numbers, arena = _tall_enough(scene, source), scene.plan.arena
+def _in_the_way(scene: Scene, source: Record, island: int) -> Array:
+    numbers, arena = _tall_enough(scene, source, island), scene.plan.arena
     if 0 <= source["x"] <= arena.width and 0 <= source["z"] <= arena.depth:
         return np.asarray(numbers[~on_rim(scene.plan, scene.obstacles.solids[numbers])])
     return numbers
 
 
-def _shade_table(scene: Scene, source: Record) -> tuple[Array, Array]:
-    listed = _in_the_way(scene, source)
+def _shade_table(scene: Scene, source: Record, island: int) -> tuple[Array, Array]:
+    listed = _in_the_way(scene, source, island)
     cells = np.array([(1.0, 0, len(listed), 0, 0)], SHADE_CELL)
     highest_floor = max((max(s.low, s.high) for s in scene.plan.surfaces.values()), default=0.0)
     eyes = scene.rules.eye_height, scene.rules.eye_height + highest_floor
@@ -158,12 +164,12 @@ def _shade_table(scene: Scene, source: Record) -> tuple[Array, Array]:
     return cells, listed.copy()
 
 
-def _faces_toward(scene: Scene, source: Record) -> Array:
+def _faces_toward(scene: Scene, source: Record, island: int) -> Array:
     """Return the faces of the solids that look toward a floor light, each with its image.
 
     The first is no face, and reflects nothing.
     """
-    numbers = _tall_enough(scene, source)
+    numbers = _tall_enough(scene, source, island)
     solids = scene.obstacles.solids[numbers]
     faces = np.zeros((4, len(solids)), MIRROR)
     ux, uz, long, wide = (solids[name] for name in ("ux", "uz", "half_length", "half_width"))
@@ -183,8 +189,10 @@ def _faces_toward(scene: Scene, source: Record) -> Array:
     return np.concatenate([np.zeros(1, MIRROR), lit], dtype=MIRROR)
 
 
-def _mirror_table(scene: Scene, source: Record, faces: Array) -> tuple[Array, Array, Array]:
-    blockers = _in_the_way(scene, source)
+def _mirror_table(
+    scene: Scene, source: Record, island: int, faces: Array
+) -> tuple[Array, Array, Array]:
+    blockers = _in_the_way(scene, source, island)
     bounces = np.zeros(len(faces) - 1, BOUNCE)
     bounces["mirror"], bounces["last"] = np.arange(1, len(faces)), len(blockers)
     cells = np.array([(0, len(faces) - 1, 0, 0)], MIRROR_CELL)

@@ -1,6 +1,7 @@
 """Each cell's region, surface and cover, and the region borders near it."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 import shapely
@@ -18,6 +19,7 @@ from rodent.geometry.relief import find_seams
 from rodent.geometry.shapes import CIRCLE_SIDES, region_corners, segments_of
 from rodent.geometry.zones import Zone
 from rodent.schemas import UNASSIGNED, Point, Region
+from rodent.schemas.arena import Shape
 
 _CIRCLE_BULGE = (math.pi / CIRCLE_SIDES) * (math.pi / CIRCLE_SIDES)  # beyond its polygon, a radius
 
@@ -95,17 +97,22 @@ def _pack_surfaces(plan: Plan) -> Array:
     return surfaces
 
 
-def _zone_borders(grid: Grid, painted: list[Zone]) -> Array:
-    """Return `cell * len(painted) + zone` for each cell that a zone's border may run through."""
+def borders_of(shapes: Sequence[Shape]) -> tuple[Array, Array]:
+    """Return boxes that cover the shapes' borders, and the number of each box's shape."""
     sides, owners = [], []
-    for number, zone in enumerate(painted):
-        bulge = zone.region.circle[2] * _CIRCLE_BULGE if zone.region.circle else 0.0
-        for ends in segments_of(zone.shape.exterior):
+    for number, shape in enumerate(shapes):
+        bulge = shape.circle[2] * _CIRCLE_BULGE if shape.circle else 0.0
+        for ends in segments_of(shapely.LinearRing(region_corners(shape))):
             sides.append(Box.around(*ends, thickness=2 * bulge))
             owners.append(number)
-    pairs = pairs_within(grid, pack_boxes(sides), corner_distance(grid))
-    zones = np.array(owners, np.int64)[pairs["box"]]
-    return np.asarray(pairs["cell"].astype(np.int64) * len(painted) + zones)
+    return pack_boxes(sides), np.array(owners, np.int64)
+
+
+def _zone_borders(grid: Grid, painted: list[Zone]) -> Array:
+    """Return `cell * len(painted) + zone` for each cell that a zone's border may run through."""
+    sides, owners = borders_of([zone.region for zone in painted])
+    pairs = pairs_within(grid, sides, corner_distance(grid))
+    return np.asarray(pairs["cell"].astype(np.int64) * len(painted) + owners[pairs["box"]])
 
 
 def _territory_borders(plan: Plan) -> Array:

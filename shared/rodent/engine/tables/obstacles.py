@@ -3,7 +3,7 @@
 import numpy as np
 
 from rodent.engine.kernels.movement import SIGHT_CM
-from rodent.engine.kernels.world_layout import ALWAYS, NEAR_CELL, Array, Grid, Obstacles
+from rodent.engine.kernels.world_layout import ALWAYS, NEAR_CELL, ODOUR, Array, Grid, Obstacles
 from rodent.engine.tables.air import WALL_SEAL
 from rodent.engine.tables.cells import (
     corner_distance,
@@ -38,6 +38,7 @@ def pack_solids(plan: Plan, materials: dict[MaterialName, Material]) -> Array:
         )
         for made_of in (materials[solid.material] for solid in plan.solids)
     ]
+    solids["passes"][plan.seals, ODOUR] = 0
     return solids
 
 

@@ -25,7 +25,7 @@ MOST_TILES = 32
 
 def build_places(grid: Grid, plan: Plan, solids: Array, radius: float) -> Places:
     width, depth = plan.arena.width, plan.arena.depth
-    tile = max(RADII_A_TILE * radius, max(width, depth) / MOST_TILES)
+    tile = max(RADII_A_TILE * radius, plan.longest_side / MOST_TILES)
     x, z = cell_centres(grid)
     cell_size = max(grid.cell_width, grid.cell_depth)
 
