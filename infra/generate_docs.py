@@ -103,8 +103,8 @@ def generated_files() -> dict[Path, str]:
 def draw_presets() -> None:
     from matplotlib.figure import Figure
 
-    figure = Figure((17, 11), dpi=80, layout="constrained")
-    for name, ax in zip(rodent.templates(), figure.subplots(2, 3).flat, strict=True):
+    figure = Figure((17, 15), dpi=80, layout="constrained")
+    for name, ax in zip(rodent.templates(), figure.subplots(3, 3).flat, strict=True):
         rodent.experiment(name).run().plot(ax=ax)
     figure.savefig(DOCS / "images" / "presets.png")
 

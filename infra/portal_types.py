@@ -13,6 +13,7 @@ from rodent.schemas import Document, live
 from rodent_gateway.app import create_api
 from rodent_infra.local.portal import SOURCES
 
+_LEFT_OUT = ("writeOnly", "x-unwritten-default")
 _PLACE = "#/components/schemas/"
 
 
@@ -46,7 +47,9 @@ def _require_every_field(sent: object, schemas: dict[str, Any], seen: set[str]) 
         if name not in seen:
             seen.add(name)
             fields = schemas[name].get("properties", {})
-            schemas[name]["required"] = [key for key in fields if not fields[key].get("writeOnly")]
+            schemas[name]["required"] = [
+                key for key in fields if fields[key].keys().isdisjoint(_LEFT_OUT)
+            ]
             _require_every_field(schemas[name], schemas, seen)
 
 

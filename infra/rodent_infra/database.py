@@ -13,7 +13,7 @@ from alembic.util import CommandError
 from psycopg import sql
 
 from rodent.errors import RodentError
-from rodent.schemas.scopes import KEY_SCOPES, TYPE_SCOPES
+from rodent.schemas.scopes import ACTION_SCOPES, KEY_SCOPES, TYPE_SCOPES
 from rodent_service.settings import AdminSettings
 
 MIGRATIONS = Path(__file__).with_name("migrations")
@@ -69,7 +69,8 @@ def upgrade(
         raise RodentError(
             f"The data is from a later release ({error}). Upgrade rodent-lab."
         ) from None
-    for table, scopes in (("rules.key_scopes", KEY_SCOPES), ("rules.type_scopes", TYPE_SCOPES)):
+    for kind, scopes in {"key": KEY_SCOPES, "type": TYPE_SCOPES, "action": ACTION_SCOPES}.items():
+        table = f"rules.{kind}_scopes"
         database.execute(f"delete from {table}")
         database.cursor().executemany(f"insert into {table} values (%s, %s)", list(scopes.items()))
 

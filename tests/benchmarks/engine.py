@@ -10,7 +10,7 @@ import tracemalloc
 from pathlib import Path
 
 import rodent
-from tests.benchmarks.arenas import FOUR_ROOMS, four_rooms
+from tests.benchmarks.arenas import FOUR_ROOMS, four_rooms, with_triggers
 from tests.benchmarks.peers import steps_per_second
 from tests.benchmarks.timing import one_core, seconds
 
@@ -25,6 +25,10 @@ def single_rate(exp, then=lambda run: run):
 def batch_rate(exp, workers=1):
     batch = seconds(lambda: exp.run_batch(SEEDS, workers=workers).to_dataframe(), repeats=3)
     return len(SEEDS) * exp.simulation.steps / batch
+
+
+def cost_of(rate, plain, changed):
+    return rate(plain) / rate(changed) - 1
 
 
 def peak_megabytes(exp, steps):
@@ -65,6 +69,14 @@ def measure():
                 f"{single / single_rate(crowded):.1f}x alone, {batch / batch_rate(crowded):.1f}x"
             )
             yield f"A step among 400 walls, in {scale} x {scale} m", f"{costs} batched", "under 4x"
+        for odour in (False, True):
+            plain, watched = (rodent.experiment(with_triggers(count, odour)) for count in (0, 10))
+            alone, batched = (cost_of(rate, plain, watched) for rate in (single_rate, batch_rate))
+            yield (
+                f"Ten triggers on doors, light and sound, {'with' if odour else 'without'} an odour",
+                f"{alone:+.0%} alone, {batched:+.0%} batched",
+                "under 25 %",
+            )
         stepped = exp.start(record=False)
         yield "`Simulation.step()`, one at a time", f"{seconds(stepped.step) * 1e6:.1f} µs", ""
     yield "Two cores against one", f"{batch_rate(exp, workers=2) / batch:.2f}x", "1.8x"

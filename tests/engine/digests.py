@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import rodent
-from tests.support.documents import PRESETS
+from tests.support.documents import CLOSED_LOOP_PRESETS, PRESETS
 
 FILE = Path(__file__).with_suffix(".json")
 
@@ -15,5 +15,7 @@ def preset_digest(name):
 
 if __name__ == "__main__":
     versions = json.loads(FILE.read_text()) if FILE.exists() else {}
-    versions[str(rodent.ENGINE_VERSION)] = {name: preset_digest(name) for name in PRESETS}
+    versions[str(rodent.ENGINE_VERSION)] = {
+        name: preset_digest(name) for name in PRESETS + CLOSED_LOOP_PRESETS
+    }
     FILE.write_text(json.dumps(versions, indent=2) + "\n")

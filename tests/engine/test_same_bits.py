@@ -12,7 +12,17 @@ import rodent
 from rodent.analysis.summary import flatten_summary
 from tests.engine import digests
 from tests.support.arenas import SOURCE_KINDS, random_document
-from tests.support.documents import PRESETS, build, case, divider, door, source, wall
+from tests.support.documents import (
+    CLOSED_LOOP_PRESETS,
+    PRESETS,
+    build,
+    case,
+    divider,
+    door,
+    source,
+    wall,
+)
+from tests.support.protocols import closed_loop_documents
 
 pytestmark = pytest.mark.filterwarnings("ignore::rodent.RodentWarning")
 
@@ -30,6 +40,7 @@ DOCUMENTS = {
         doors=[door((15, 15), 20, wall="at15", events=FLAPPING), door((20, 8), 8, "b", "at20")],
         stimuli=[source(kind, (25, 20)) for kind in ("light", "sound", "odour")],
     ).to_dict(),
+    **closed_loop_documents(ends=False),
 }
 
 
@@ -143,7 +154,7 @@ def test_a_processor_without_vector_extensions():
     assert generic.stdout.split() == [rodent.experiment(each).run().digest() for each in documents]
 
 
-@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize("preset", PRESETS + CLOSED_LOOP_PRESETS)
 def test_presets_keep_their_digests(preset):
     kept = json.loads(digests.FILE.read_text()).get(str(rodent.ENGINE_VERSION), {})
     assert digests.preset_digest(preset) == kept.get(preset), (

@@ -7,6 +7,8 @@ import rodent
 
 CASES = Path(__file__).parents[1] / "cases"
 PRESETS = ("mcsf", "complex_habitat", "four_room_arena", "light_dark_box", "open_field", "t_maze")
+CLOSED_LOOP_PRESETS = ("t_maze_trials", "place_preference", "home_cage_open_field")
+_TOP_LEVEL = {"stimuli", "materials", "controller", "treatment", "triggers", "arenas"}
 
 
 def case(name):
@@ -16,9 +18,7 @@ def case(name):
 
 def document(size=(100, 100), start=(20, 50), *, dt=0.1, rat=None, **fields):
     """Return a document. Fields of the arena are given beside those of the top level."""
-    top = {
-        name: fields.pop(name) for name in ("stimuli", "materials", "controller") & fields.keys()
-    }
+    top = {name: fields.pop(name) for name in _TOP_LEVEL & fields.keys()}
     return {
         "simulation": {"dt": dt, **fields.pop("simulation", {})},
         "rat": {"start": start, **(rat or {})},
@@ -49,6 +49,24 @@ def source(kind, position, radius=100, **fields):
     """Return a source named after its type, with an exposure of 1 where it stands."""
     given = {"id": kind, "type": kind, "position": position, "radius": radius}
     return given | {"intensity": 1000 if kind == "light" else 1} | fields
+
+
+def trigger(id, place, *actions, **fields):
+    """`place` is a region's id, a rect, or a whole zone."""
+    where = (
+        {"region": place}
+        if isinstance(place, str)
+        else {"zone": place if isinstance(place, dict) else {"rect": place}}
+    )
+    return {"id": id, **where, "actions": list(actions), **fields}
+
+
+def action(kind, **fields):
+    return {"type": kind, **fields}
+
+
+def passage(entry_point, **fields):
+    return action("passage", entry_point=entry_point, **{"one_way": "pair" not in fields} | fields)
 
 
 def bridge(height=10, rotation=0, decimals=None):

@@ -1,7 +1,7 @@
 """Draws an arena from above, from the geometry that the engine uses."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,9 +12,11 @@ from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 
-from rodent.geometry import Plan, Solid, plan_of
+from rodent.analysis.tables import Array
+from rodent.geometry import Plan, Solid, whole_plan
+from rodent.geometry.shapes import region_corners
 from rodent.geometry.zones import Zone
-from rodent.schemas import Document, MaterialName, Point
+from rodent.schemas import Document, MaterialName, Point, Source
 
 INK = "#2b2f36"
 FLOOR = "#f4f2ed"
@@ -37,6 +39,7 @@ WALL_COLOURS: dict[MaterialName, str] = {
     "clear_acrylic": "#93c3d8",
 }
 DOOR = "#c2571a"
+TRIGGER = "#b5289b"
 SOURCE_MARKS = {
     "light": ("*", "#f2b705", 190),
     "sound": ("^", "#8e5bb5", 70),
@@ -54,22 +57,38 @@ def shape_patch(shape: shapely.Geometry, **style: object) -> PathPatch:
     return PathPatch(Path.make_compound_path(*paths), **style)
 
 
+def with_gaps(track: Array, jumps: Sequence[int]) -> Array:
+    """Break a line: return (time, x, z) rows, with one that has no place after each jump."""
+    rows = np.array([row for row in jumps if 0 <= row < len(track) - 1], int)
+    return np.insert(track, rows + 1, track[rows] * [1, np.nan, np.nan], axis=0)
+
+
 def draw_arena(ax: Axes, document: Document, open_doors: Iterable[str] | None = None) -> Plan:
     """Draw the floor, regions, walls, doors and sources. Doors stand as at the start by default."""
-    plan, arena = plan_of(document.arena), document.arena
+    plan = whole_plan(document)
+    arena, sources = plan.arena, [plan.placed(source, source.arena) for source in document.stimuli]
     if open_doors is None:
         open_doors = (door.id for door in arena.doors if door.open)
     ax.add_patch(shape_patch(plan.floor, facecolor=FLOOR, linewidth=0, zorder=FLOOR_LAYER))
     for zone in reversed(plan.zones):
-        _draw_zone(ax, plan, zone, [document.rat.start, *(s.position for s in document.stimuli)])
+        _draw_zone(ax, plan, zone, [document.rat.start, *(s.position for s in sources)])
     rim = OUTER_WALL_SHARE * max(arena.width, arena.depth)
-    if arena.wall_height > 0:
-        ring = plan.floor.buffer(rim, join_style="mitre").difference(plan.floor)
-        colour = WALL_COLOURS[arena.wall_material]
-        ax.add_patch(shape_patch(ring, facecolor=colour, linewidth=0, zorder=WALL_LAYER))
+    for part, floor, island in zip(
+        plan.parts, shapely.get_parts(plan.floor), plan.islands, strict=True
+    ):
+        if part.wall_height > 0:
+            ring = floor.buffer(rim, join_style="mitre").difference(floor)
+            colour = WALL_COLOURS[part.wall_material]
+            ax.add_patch(shape_patch(ring, facecolor=colour, linewidth=0, zorder=WALL_LAYER))
+        if plan.is_linked:
+            name = f"{part.label or part.id}, {island.width:g} x {island.depth:g} cm"
+            _label(ax, island.x + island.width / 2, island.z - rim, name, va="bottom")
     _draw_solids(ax, plan.solids, set(open_doors))
-    _draw_sources(ax, document)
+    _draw_sources(ax, sources)
+    _draw_triggers(ax, document, plan)
     ax.set(xlabel="x (cm)", ylabel="z (cm)", aspect="equal")
+    if plan.is_linked:  # each arena has an origin of its own, so no one pair of axes is true
+        ax.set(xlabel="", ylabel="", xticks=[], yticks=[])
     ax.set_xlim(-3 * rim, arena.width + 3 * rim)
     ax.set_ylim(arena.depth + 3 * rim, -3 * rim)
     ax.spines[:].set_visible(False)
@@ -109,15 +128,26 @@ def _draw_solids(ax: Axes, solids: list[Solid], open_doors: set[str]) -> None:
     ax.add_collection(LineCollection(rims, colors="#8a6d3b", linewidths=1.3, zorder=WALL_LAYER))
 
 
-def _draw_sources(ax: Axes, document: Document) -> None:
+def _draw_sources(ax: Axes, sources: list[Source]) -> None:
     for kind, (marker, colour, size) in SOURCE_MARKS.items():
-        spots = [s.position for s in document.stimuli if s.type == kind and s.enabled]
+        spots = [s.position for s in sources if s.type == kind and s.enabled]
         if spots:
             x, z = zip(*spots, strict=True)
             ax.scatter(
                 x, z, size, colour, marker=marker, edgecolors=INK, linewidths=0.6,
                 zorder=MARK_LAYER, label=kind,
             )  # fmt: skip
+
+
+def _draw_triggers(ax: Axes, document: Document, plan: Plan) -> None:
+    places = [plan.placed(*document.place_of(t)) for t in document.triggers if t.enabled]
+    if places:
+        style = {"fill": False, "edgecolor": TRIGGER, "linewidth": 1.1, "linestyle": (0, (4, 2))}
+        shapes = shapely.GeometryCollection([shapely.Polygon(region_corners(p)) for p in places])
+        ax.add_patch(shape_patch(shapes, zorder=MARK_LAYER - 1, label="trigger", **style))
+    if entries := [entry.position for entry in plan.arena.entry_points]:
+        x, z = zip(*entries, strict=True)
+        ax.scatter(x, z, 40, TRIGGER, marker="x", zorder=MARK_LAYER, label="entry point")
 
 
 def _label(ax: Axes, x: float, z: float, text: str, **style: object) -> None:

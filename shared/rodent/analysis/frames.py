@@ -10,9 +10,10 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
 from PIL import Image
 
-from rodent.analysis.drawing import INK, draw_arena
+from rodent.analysis.drawing import INK, draw_arena, with_gaps
 from rodent.analysis.tables import Array
 from rodent.files import PathLike, check_destination, replacing
+from rodent.geometry import whole_plan
 from rodent.geometry.shapes import unit_vector
 from rodent.schemas import Document, Point
 from rodent.schemas.records import Event
@@ -56,7 +57,8 @@ class Camera:
         if open_doors not in self._scenes:
             if len(self._scenes) >= _BACKGROUNDS:
                 self._scenes.clear()
-            sides = self._document.arena.width, self._document.arena.depth
+            floor = whole_plan(self._document).arena
+            sides = floor.width, floor.depth
             # Video encoders want sides that divide by 16.
             width, height = (16 * max(round(PIXELS * side / max(sides) / 16), 4) for side in sides)
             canvas: Any = FigureCanvasAgg(Figure((width / 64, (height + 16) / 64), dpi=64))
@@ -75,14 +77,17 @@ def write_animation(
     """Write a track of (time, x, z) rows as a GIF of up to ten seconds."""
     target, camera = check_destination(path, (".gif",)), Camera(document)
     moves = [event for event in events if event["type"] == "door"]
+    jumps = [event["step"] for event in events if event["type"] == "passage"]
 
     def frames() -> Iterator[Image.Image]:
         for row in np.unique(np.linspace(0, len(track) - 1, MOST_FRAMES).astype(int)):
-            doors = {door.id: door.open for door in document.arena.doors}
+            doors = {door.id: door.open for door in document.doors}
             doors |= {event["id"]: event["open"] for event in moves if event["step"] < row}
             (time, x, z), heading = track[row], unit_vector(float(headings[row]))
             open_doors = {door for door, is_open in doors.items() if is_open}
-            trail, caption = track[max(row - 20_000, 0) : row + 1, 1:], f"Simulated, {time:.1f} s"
+            first = max(row - 20_000, 0)
+            trail = with_gaps(track[first : row + 1], [jump - first for jump in jumps])[:, 1:]
+            caption = f"Simulated, {time:.1f} s"
             picture = camera.frame((x, z), heading, open_doors, trail, caption)
             yield Image.fromarray(picture).quantize(method=Image.Quantize.FASTOCTREE)
 

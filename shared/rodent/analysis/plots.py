@@ -3,7 +3,7 @@
 import io
 import itertools
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import shapely
@@ -13,12 +13,12 @@ from matplotlib.collections import LineCollection
 from matplotlib.colors import Normalize, PowerNorm
 from matplotlib.figure import Figure
 
-from rodent.analysis.drawing import DATA_LAYER, INK, MARK_LAYER, draw_arena, shape_patch
+from rodent.analysis.drawing import DATA_LAYER, INK, MARK_LAYER, draw_arena, shape_patch, with_gaps
 from rodent.analysis.occupancy import occupancy
 from rodent.analysis.tables import Array
 from rodent.errors import RodentError, shorten
 from rodent.files import PICTURE_SUFFIXES, PathLike, check_destination, replacing
-from rodent.geometry import Plan
+from rodent.geometry import Plan, whole_plan
 from rodent.geometry.reach import floor_ever_free, reachable_floor
 from rodent.schemas import Document, Point
 
@@ -64,9 +64,11 @@ def plot_path(
     path: PathLike | None,
     ax: Axes | None,
     open_doors: Iterable[str] | None = None,
+    jumps: Sequence[int] = (),
 ) -> Figure:
-    """Draw a track of (time, x, z) rows, coloured by time."""
+    """Draw a track of (time, x, z) rows, coloured by time, with a gap after each row in `jumps`."""
     ax, _ = begin(document, title, ax, open_doors)
+    track = with_gaps(track, jumps)
     cuts = np.unique(np.linspace(0, len(track) - 1, PATH_PIECES + 1).astype(int))
     pieces = [track[first : last + 1, 1:] for first, last in itertools.pairwise(cuts)]
     line = LineCollection(pieces, cmap="viridis", linewidths=0.9, alpha=0.85, zorder=DATA_LAYER)
@@ -89,7 +91,7 @@ def plot_heatmap(
 ) -> Figure:
     """Draw the seconds spent in each square of the floor."""
     ax, plan = begin(document, title, ax, open_doors)
-    seconds, cell = occupancy(document.arena, track)
+    seconds, cell = occupancy(plan.arena, track)
     image = _fill_floor(ax, plan, np.ma.masked_equal(seconds, 0), "YlOrRd", seconds.max(), 0.5)
     _colour_bar(ax, image, f"Seconds in each {cell:.2g} cm square")
     return finish(ax, path)
@@ -116,7 +118,7 @@ def begin(
 ) -> tuple[Axes, Plan]:
     """Draw the arena, on a new figure of its shape unless axes are given."""
     if ax is None:
-        arena = document.arena
+        arena = whole_plan(document).arena
         scale = _SIDE_INCHES / max(arena.width, arena.depth)
         size = max(arena.width * scale, 4) + 1.4, max(arena.depth * scale, 1.5) + 1.2
         ax = Picture(size, dpi=130, layout="compressed").add_subplot()

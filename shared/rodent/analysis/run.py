@@ -14,6 +14,7 @@ from rodent.analysis import run_files, tables
 from rodent.analysis.tables import Array, Columns, Labels
 from rodent.errors import RodentError
 from rodent.files import PathLike
+from rodent.geometry import whole_plan
 from rodent.schemas import Document
 from rodent.schemas.records import Event, Summary
 
@@ -75,7 +76,10 @@ class Run:
         """Draw the path over the arena, and save the picture if a file is named."""
         from rodent.analysis.plots import plot_path
 
-        return plot_path(self.document, self._track(), self.title, path, ax, self._ever_open())
+        jumps = [event["step"] for event in self.events if event["type"] == "passage"]
+        return plot_path(
+            self.document, self._track(), self.title, path, ax, self._ever_open(), jumps
+        )
 
     def heatmap(self, path: PathLike | None = None, *, ax: Axes | None = None) -> Figure:
         """Draw where the time was spent, and save the picture if a file is named."""
@@ -103,11 +107,16 @@ class Run:
     def _ever_open(self) -> set[str]:
         """Return the doors to draw open, so that no path seems to pass through a closed one."""
         opened = {event["id"] for event in self.events if event.get("open")}
-        return opened | {door.id for door in self.document.arena.doors if door.open}
+        return opened | {door.id for door in self.document.doors if door.open}
 
     def _track(self) -> Array:
+        """Return (time, x, z) rows, on the floor that all its arenas are laid out on."""
         columns = self._recorded()
-        return np.column_stack([np.asarray(columns[name]) for name in ("time", "x", "z")])
+        track = np.column_stack([np.asarray(columns[name]) for name in ("time", "x", "z")])
+        if isinstance(arenas := columns.get("arena"), Labels):
+            islands = map(whole_plan(self.document).island, arenas.names)
+            track[:, 1:] += np.array([(island.x, island.z) for island in islands])[arenas.codes]
+        return track
 
 
 def load_run(path: PathLike) -> Run:

@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
 from rodent.errors import shorten
+from rodent.schemas import Document
 from rodent.schemas.records import RunHeader
 
 _LINES_SEARCHED = 20
@@ -27,13 +28,14 @@ def read_rows(content: bytes, header: RunHeader) -> pa.Table:
     )
     cells = cells.filter(pc.not_equal(pc.utf8_trim(cells[0], " "), ""))
     ids = [*header.summary.get("regions", ()), *header.summary.get("stimuli", ())]
+    arenas = [arena.id for arena in Document.model_validate(header.provenance.document).every_arena]
     columns = {}
     for name, kind in header.columns.items():
         text = pc.utf8_trim(cells[names.index(name)], " '")
         text = pc.if_else(pc.equal(text, ""), None, text)
         try:
             if kind == "text":
-                columns[name] = _as_ids(text, ids, name)
+                columns[name] = _as_ids(text, arenas if name == "arena" else ids, name)
             elif kind == "bool":
                 columns[name] = text.cast(kind)
             else:  # no number here has thousands marks, so a comma is a decimal one

@@ -80,7 +80,8 @@ def run_batch(
 def _read_seeds(document: Document, seeds: object) -> list[int]:
     if not isinstance(seeds, Iterable) or isinstance(seeds, str | bytes | Mapping):
         raise RodentError(f"seeds must be several, such as range(1, 101), not {shorten(seeds)}.")
-    values_a_run = 10 + 5 * (len(document.arena.regions) + 1) + 6 * len(document.stimuli)
+    values_a_run = 10 + 5 * (len(document.regions) + 1) + 6 * len(document.stimuli)
+    values_a_run += 2 * len(document.triggers)
     most = limits.BATCH_VALUES // values_a_run
     too_many = isinstance(seeds, range) and seeds[most:]
     listed = [] if too_many else list(itertools.islice(seeds, most + 1))

@@ -11,7 +11,19 @@ from rodent.api.loading import DocumentSource, check_source
 from rodent.api.parts import Parts
 from rodent.errors import MOST_LISTED, RodentError, RodentWarning, shorten
 from rodent.files import PathLike, replacing
-from rodent.schemas import Bridge, Controller, Document, Door, Region, Report, Source, Wall
+from rodent.schemas import (
+    Arena,
+    Bridge,
+    Controller,
+    Document,
+    Door,
+    EntryPoint,
+    Region,
+    Report,
+    Source,
+    Trigger,
+    Wall,
+)
 from rodent.schemas.base import Flag, Step, Steps, checked
 from rodent.schemas.diagnostics import Patch
 from rodent.schemas.layout import format_json
@@ -64,6 +76,8 @@ class Experiment:
         elif name in ("seed", "steps", "dt"):
             setattr(self.document.simulation, name, value)
         elif name in ("regions", "walls", "doors", "bridges"):
+            if self.document.arenas:
+                raise RodentError(f"There are several arenas. Assign to one's, as in arena.{name}.")
             setattr(self.document.arena, name, value)
         else:
             setattr(self.document, name, value)
@@ -89,23 +103,40 @@ class Experiment:
 
     @property
     def regions(self) -> Parts[Region]:
-        return Parts("region", Region, self.document.arena.regions)
+        return self._in_every_arena("region", Region)
 
     @property
     def walls(self) -> Parts[Wall]:
-        return Parts("wall", Wall, self.document.arena.walls)
+        return self._in_every_arena("wall", Wall)
 
     @property
     def doors(self) -> Parts[Door]:
-        return Parts("door", Door, self.document.arena.doors)
+        return self._in_every_arena("door", Door)
 
     @property
     def bridges(self) -> Parts[Bridge]:
-        return Parts("bridge", Bridge, self.document.arena.bridges)
+        return self._in_every_arena("bridge", Bridge)
 
     @property
     def stimuli(self) -> Parts[Any]:
         return Parts("source", Source, self.document.stimuli)
+
+    @property
+    def triggers(self) -> Parts[Trigger]:
+        return Parts("trigger", Trigger, self.document.triggers)
+
+    @property
+    def arenas(self) -> Parts[Arena]:
+        """The further arenas. The first is `arena`."""
+        return Parts("arena", Arena, self.document.arenas)
+
+    def entry_points(self, arena: str | None = None) -> Parts[EntryPoint]:
+        """Return those of one arena, by default the first. Each arena has its own names."""
+        return Parts("entry point", EntryPoint, self.document.arena_named(arena).entry_points)
+
+    def _in_every_arena(self, noun: str, kind: Any) -> Parts[Any]:
+        arenas = self.document.arena, *self.arenas.values()
+        return Parts(noun, kind, *(getattr(arena, f"{noun}s") for arena in arenas))
 
     def copy(self) -> Experiment:
         """Return an experiment that can be edited without changing this one."""
@@ -223,9 +254,11 @@ class Experiment:
             workers=workers,
         )
 
-    def sense(self, points: ArrayLike, *, after_steps: int = 0) -> dict[str, Array]:
+    def sense(
+        self, points: ArrayLike, *, after_steps: int = 0, arena: str | None = None
+    ) -> dict[str, Array]:
         """Return each source's exposure at the [x, z] points, once `after_steps` are done."""
-        return self._after(after_steps).sense(points)
+        return self._after(after_steps).sense(points, arena)
 
     def stimulus_map(
         self,
@@ -247,9 +280,9 @@ class Experiment:
     def _after(self, steps: int) -> Simulation:
         from rodent.api.simulation import Simulation
 
-        return Simulation(
-            self._checked().model_copy(update={"controller": Controller()}), False
-        ).step(checked(Step, steps, "after_steps"))
+        # What triggers do depends on a rat, and these fields are of the apparatus alone.
+        alone = self._checked().model_copy(update={"controller": Controller(), "triggers": []})
+        return Simulation(alone, False).step(checked(Step, steps, "after_steps"))
 
     def _checked(self) -> Document:
         """Return a copy that nothing can edit, or raise the document's errors."""

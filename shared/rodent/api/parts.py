@@ -10,15 +10,16 @@ Part = TypeVar("Part")
 
 
 class Parts(Mapping[str, Part]):
-    """A live view of one of the document's lists."""
+    """A live view of one of the document's lists, or of every arena's. New ones go in the first."""
 
-    def __init__(self, noun: str, kind: Any, items: list[Any]) -> None:
-        # A plain dict may have been appended to the list itself.
-        items[:] = [checked(kind, item, noun) if isinstance(item, dict) else item for item in items]
-        self._noun, self._kind, self._items = noun, kind, items
+    def __init__(self, noun: str, kind: Any, *lists: list[Any]) -> None:
+        for items in lists:  # a plain dict may have been appended to the list itself
+            items[:] = [checked(kind, i, noun) if isinstance(i, dict) else i for i in items]
+        self._noun, self._kind, self._lists = noun, kind, lists
 
     def __getitem__(self, name: str) -> Part:
-        found: Part = self._items[self._position(name)]
+        items, position = self._place(name)
+        found: Part = items[position]
         return found
 
     def __setitem__(self, name: str, value: object) -> None:
@@ -28,13 +29,14 @@ class Parts(Mapping[str, Part]):
         )
 
     def __delitem__(self, name: str) -> None:
-        del self._items[self._position(name)]
+        items, position = self._place(name)
+        del items[position]
 
     def __iter__(self) -> Iterator[str]:
-        return (item.id for item in self._items)
+        return (item.id for items in self._lists for item in items)
 
     def __len__(self) -> int:
-        return len(self._items)
+        return sum(map(len, self._lists))
 
     def __repr__(self) -> str:
         return f"<{self._noun}s: {', '.join(self) or 'none'}>"
@@ -44,11 +46,12 @@ class Parts(Mapping[str, Part]):
         item = checked(self._kind, fields, self._noun)
         if item.id in self:
             raise RodentError(f"There is already a {self._noun} '{item.id}'. Choose another id.")
-        self._items.append(item)
+        self._lists[0].append(item)
         return self[item.id]
 
-    def _position(self, name: str) -> int:
-        for position, item in enumerate(self._items):
-            if item.id == name:
-                return position
+    def _place(self, name: str) -> tuple[list[Any], int]:
+        for items in self._lists:
+            for position, item in enumerate(items):
+                if item.id == name:
+                    return items, position
         raise UnknownName(self._noun, name, self)

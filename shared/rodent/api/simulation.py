@@ -80,7 +80,17 @@ class Simulation:
 
     @property
     def position(self) -> Point:
-        return self._rat("x"), self._rat("z")
+        """In its arena's own coordinates."""
+        return self._engine.position
+
+    @property
+    def arena(self) -> str:
+        return self._engine.island.id
+
+    @property
+    def has_ended(self) -> bool:
+        """Whether a trigger has ended the run, after which `step` takes no more steps."""
+        return self._engine.has_ended
 
     @property
     def heading(self) -> float:
@@ -113,16 +123,16 @@ class Simulation:
         """Return the run so far. The simulation can go on."""
         return run_of(self._engine, {"type": "actions"} if self._driven else None)
 
-    def sense(self, points: ArrayLike) -> dict[str, Array]:
-        """Return each source's exposure, now, at the [x, z] points."""
-        spots, arena = _pairs(points, "points", "[x, z]"), self._engine.document.arena
-        outside = ((spots < 0) | (spots > (arena.width, arena.depth))).any(axis=1)
+    def sense(self, points: ArrayLike, arena: str | None = None) -> dict[str, Array]:
+        """Return each source's exposure, now, at [x, z] points of the first or a named arena."""
+        spots, island = _pairs(points, "points", "[x, z]"), self._engine.world.plan.island(arena)
+        outside = ((spots < 0) | (spots > (island.width, island.depth))).any(axis=1)
         if outside.any():
             raise RodentError(
                 f"The point {spots[outside][0].tolist()} is outside the arena. "
-                f"Keep x within 0 to {arena.width:g}, and z within 0 to {arena.depth:g}."
+                f"Keep x within 0 to {island.width:g}, and z within 0 to {island.depth:g}."
             )
-        return self._by_source(self._engine.exposures_at(spots))
+        return self._by_source(self._engine.exposures_at(spots + np.array([island.x, island.z])))
 
     def stimulus_map(
         self, stimulus: str, path: PathLike | None = None, *, ax: Axes | None = None

@@ -125,6 +125,9 @@ def _print_summary(title: str, summary: dict[str, Any]) -> None:
     ]
     if sources:
         print_table(("Source", "Exposed", "Mean exposure", "Max exposure"), sources)
+    if triggers := summary.get("triggers"):
+        rows = ((name, t["firings"], _number(t["first_firing_s"])) for name, t in triggers.items())
+        print_table(("Trigger", "Firings", "First (s)"), rows)
 
 
 def _print_spread(name: str, result: "rodent.Batch") -> None:
@@ -133,7 +136,7 @@ def _print_spread(name: str, result: "rodent.Batch") -> None:
     say((f"{name}: {len(result):,} simulated runs of {result.steps:,} steps\n", "bold"))
     rows = []
     for measure, column in result.columns.items():
-        if measure == "distance_cm" or measure.endswith((".time_s", ".mean_exposure")):
+        if measure == "distance_cm" or measure.endswith((".time_s", ".mean_exposure", ".firings")):
             values, form = np.asarray(column), ".3f" if measure.endswith("exposure") else ",.1f"
             if values.any() or not measure.startswith("unassigned."):
                 spread = values.std(ddof=1) if len(values) > 1 else None

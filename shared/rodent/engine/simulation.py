@@ -15,6 +15,7 @@ from rodent.engine.recorder import NO_ROWS, Recorder
 from rodent.engine.state import copy_state, probe_state, set_controller, start_state
 from rodent.engine.world import world_of
 from rodent.errors import RodentError
+from rodent.geometry.islands import Island, island_at
 from rodent.schemas import Document, Point, limits
 from rodent.schemas.records import Intervention
 
@@ -68,6 +69,18 @@ class Simulation:
     def rows(self) -> Rows | None:
         """The start and each step so far, if they are being recorded."""
         return self.room(0, self.steps_done + 1) if self._recorder else None
+
+    @property
+    def island(self) -> Island:
+        """The arena that the first rat is in."""
+        islands, rats = self.world.plan.islands, self.state.rats[0]
+        return islands[int(island_at(islands, rats["x"][0], rats["z"][0])) if islands[1:] else 0]
+
+    @property
+    def position(self) -> Point:
+        """The first rat's, in its arena's own coordinates."""
+        island, rats = self.island, self.state.rats[0]
+        return float(rats["x"][0] - island.x), float(rats["z"][0] - island.z)
 
     def advance(
         self, steps: int, actions: Array | None = None, progress: Progress | None = None

@@ -6,7 +6,8 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from rodent.geometry.islands import Archipelago, Placed, islands_of, joined, moved
+from rodent.errors import UnknownName
+from rodent.geometry.islands import Archipelago, Island, Placed, islands_of, joined, moved
 from rodent.geometry.relief import find_borders, find_surfaces
 from rodent.geometry.shapes import Floor
 from rodent.geometry.solids import Solid, outer_solids, wall_solids
@@ -44,11 +45,18 @@ class Plan:
         }
 
     def island_number(self, arena: str | None) -> int:
-        return 0 if arena is None else [island.id for island in self.islands].index(arena)
+        """None is the first arena."""
+        names = [island.id for island in self.islands]
+        if arena is not None and arena not in names:
+            raise UnknownName("arena", arena, names)
+        return 0 if arena is None else names.index(arena)
+
+    def island(self, arena: str | None) -> Island:
+        return self.islands[self.island_number(arena)]
 
     def placed(self, part: Placed, arena: str | None) -> Placed:
         """Return a part of an arena, such as a source or a zone, as it stands on this floor."""
-        _, x, z, *_ = self.islands[self.island_number(arena)]
+        _, x, z, *_ = self.island(arena)
         return moved(part, (x, z)) if x or z else part
 
     def distance_off_floor(self, point: Point) -> float:

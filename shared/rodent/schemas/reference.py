@@ -4,7 +4,7 @@ from rodent.schemas.controller import PROFILES, REACTIONS
 from rodent.schemas.json_schema import json_schema
 from rodent.schemas.materials import MATERIALS
 from rodent.schemas.messages import JsonObject, Message
-from rodent.schemas.scopes import KEY_SCOPES, Scope
+from rodent.schemas.scopes import ACTION_SCOPES, KEY_SCOPES, Scope
 
 
 class Reference(Message):
@@ -16,6 +16,8 @@ class Reference(Message):
     """The baseline's usual response to each type of stimulus."""
     key_scopes: dict[str, Scope | None]
     """What it takes to change each top-level key. A source takes the scope of its type."""
+    action_scopes: dict[str, Scope]
+    """What else a trigger takes, for each type of action but `source`, which goes likewise."""
 
 
 def reference() -> Reference:
@@ -25,4 +27,5 @@ def reference() -> Reference:
         profiles={str(name): values for name, values in PROFILES.items()},
         reactions={name: reaction._asdict() for name, reaction in REACTIONS.items()},
         key_scopes=KEY_SCOPES,
+        action_scopes=ACTION_SCOPES,
     )

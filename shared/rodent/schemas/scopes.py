@@ -15,10 +15,21 @@ KEY_SCOPES: dict[str, Scope | None] = {
     "rat": "rodent",
     "controller": "rodent",
     "arena": "arena",
+    "arenas": "arena",
     "materials": "arena",
     "treatment": "treatment",
+    "triggers": "simulation",
 }
 """None is for any researcher. A key that is not here, `stimuli` apart, is for leads only."""
 
 TYPE_SCOPES: dict[str, Scope] = {"light": "light", "sound": "sound", "odour": "odour"}
 """A source in `stimuli` goes by its type."""
+
+ACTION_SCOPES: dict[str, Scope] = {
+    "door": "arena",
+    "passage": "arena",
+    "treatment": "treatment",
+    "mark": "simulation",
+    "end": "simulation",
+}
+"""A trigger also takes the scope of each of its actions. One on a source goes by its type."""

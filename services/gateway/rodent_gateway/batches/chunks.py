@@ -13,6 +13,7 @@ MOST_RUNS, MOST_VALUES, MOST_WORK = 1_000_000, 25_000_000, 50_000_000_000
 _BLOCK, _LARGEST_CHUNK = 128, 4096
 # In steps of a plain arena. Short jobs let projects take turns; whole blocks run fastest.
 _USUAL_WORK, _LONGEST_WORK = 4_000_000, 32_000_000
+_OWN_ODOUR_COST = 10  # triggers may give each rat a field to itself
 MODEL_COST = 500
 """A step by a model, in its own process, costs about this many of the baseline's.
 
@@ -20,9 +21,18 @@ A run's `cost` is its length in the baseline's steps.
 """
 
 
+def _count(document: JsonObject, parts: str) -> int:
+    return sum(len(arena[parts]) for arena in (document["arena"], *document.get("arenas", ())))
+
+
+def _columns_of(document: JsonObject) -> int:
+    sources, triggers = len(document["stimuli"]), len(document.get("triggers", ()))
+    return 15 + 5 * _count(document, "regions") + 6 * sources + 2 * triggers
+
+
 def check_size(documents: Sequence[JsonObject], seeds: int, cost: int) -> None:
     runs = seeds * len(documents)
-    width = max(15 + 5 * len(d["arena"]["regions"]) + 6 * len(d["stimuli"]) for d in documents)
+    width = max(map(_columns_of, documents))
     most = min(MOST_RUNS, MOST_VALUES // width, MOST_WORK // cost)
     if runs > most:
         raise too_much(
@@ -32,7 +42,9 @@ def check_size(documents: Sequence[JsonObject], seeds: int, cost: int) -> None:
 
 
 def cut(document: JsonObject, seeds: Sequence[int], cost: int) -> Iterator[list[int]]:
-    work = cost * (1 + len(document["stimuli"]) // 4 + len(document["arena"]["walls"]) // 200)
+    work = cost * (1 + len(document["stimuli"]) // 4 + _count(document, "walls") // 200)
+    odours = sum(source["type"] == "odour" for source in document["stimuli"])
+    work *= 1 + _OWN_ODOUR_COST * odours * ("triggers" in document)
     blocks = max(round(_USUAL_WORK / (work * _BLOCK)), 1)
     size = max(min(blocks * _BLOCK, _LARGEST_CHUNK, _LONGEST_WORK // work), 1)
     return (list(seeds[first : first + size]) for first in range(0, len(seeds), size))

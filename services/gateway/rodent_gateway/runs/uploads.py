@@ -55,7 +55,7 @@ def _check_layout(content: bytes) -> None:
     columns = [layout.schema.column(number) for number in range(layout.num_columns)]
     names = [column.path for column in columns]
     labelled = [column.path for column in columns if column.physical_type not in _NUMBERS]
-    if set(labelled) - {"region", "dominant_source"} or len(set(names)) < len(names):
+    if set(labelled) - {"region", "dominant_source", "arena"} or len(set(names)) < len(names):
         raise ValueError("it has a column that no run has")
     if any(column.max_repetition_level for column in columns):
         raise ValueError("it has lists in its cells")
