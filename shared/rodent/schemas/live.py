@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 from rodent.schemas.base import Flag, Number, Reference, Seed, Step, Steps
 from rodent.schemas.changes import Change
 from rodent.schemas.diagnostics import Diagnostic
+from rodent.schemas.document import Document
 from rodent.schemas.messages import DocumentMessage, GivenObject, Message
 from rodent.schemas.models import ModelReference
 from rodent.schemas.records import Event
@@ -43,6 +44,8 @@ class Continue(_Command):
     step: Step
     steps: Steps | None = None
     """Its whole length; by default the document's, or as long again if that is reached."""
+    replaces: UUID | None = None
+    """A live run of one's own to end, if it is paused and a stored run holds all of it."""
 
 
 class Attach(_Command):
@@ -100,6 +103,15 @@ class SourceState(BaseModel):
     exposure: float
 
 
+class Subject(BaseModel):
+    """What is being run."""
+
+    experiment_id: UUID
+    version: int
+    document: Document
+    """The version's, with the run's own seed and any variant's changes."""
+
+
 class Frame(Message):
     """The run now. One answers each command, and others come as it runs."""
 
@@ -123,12 +135,14 @@ class Frame(Message):
     model: ModelReference | None
     warning: str | None
     """Says so while the model is one that was trained with another `dt`."""
-    trail: list[tuple[float, float]]
-    """The path since the last frame, thinned if it is long; after attaching, from the start."""
+    trail: list[tuple[float, float, float]]
+    """The path (x, z, elevation) since the last frame, thinned if it is long."""
     events: list[Event]
-    """Likewise."""
+    """Those since the last frame."""
     from_start: bool
-    """Whether the trail and the events replace those sent before."""
+    """Whether the trail and the events are from step 0, and replace those sent before."""
+    subject: Subject | None
+    """Given when `from_start` is true."""
     saved_run_id: UUID | None
 
 

@@ -29,6 +29,44 @@ def test_a_repeated_id_is_carried_out_once(wire, client, project, hosted):
     assert (len(project.runs()), len(project.live_runs())) == (1, 1)
 
 
+def test_a_frame_from_the_start_says_what_is_run(wire, client, hosted):
+    opened = wire(client)
+    first = opened.ask(type="start", experiment_id=hosted.id, seed=2**63 - 1, paused=True)
+    document = client.connection.call("GET", f"/experiments/{hosted.id}")["document"]
+    document["simulation"]["seed"] = 2**63 - 1
+    subject = {"experiment_id": hosted.id, "version": 1, "document": document}
+    assert first["subject"] == subject
+    assert opened.ask(type="step")["subject"] is None
+    assert opened.ask(type="reset")["subject"] == subject
+    assert wire(client).ask(type="attach", live_id=first["live_id"])["subject"] == subject
+
+
+CLOSE = {"type": "change", "change": {"doors": {"gate": False}}}
+
+
+@pytest.mark.parametrize(
+    ("since", "by_another", "is_kept"),
+    [
+        ([], False, False),
+        ([], True, True),
+        ([{"type": "step"}], False, True),
+        ([CLOSE], False, True),
+        ([{"type": "reset"}, {"type": "step", "count": 5}], False, True),
+    ],
+)
+def test_a_replaced_run_ends_only_if_nothing_is_lost(
+    wire, client, join, project, started, since, by_another, is_kept
+):
+    for command in ({"type": "step", "count": 2}, CLOSE, {"type": "step", "count": 3}):
+        started.ask(**command)
+    saved = started.ask(type="save")["saved_run_id"]
+    for command in since:
+        started.ask(**command)
+    asked = {"type": "continue", "run_id": saved, "step": 1, "replaces": started.live_id}
+    assert wire(join() if by_another else client).ask(**asked)["step"] == 1
+    assert (started.live_id in [one["id"] for one in project.live_runs()]) == is_kept
+
+
 def test_attaching_takes_the_run_over(project, hosted, started):
     started.ask(type="step", count=9)
     with project.live_run(started.live_id) as second:

@@ -83,7 +83,7 @@ def test_frames_tell_the_recorded_path(hosted):
     rows = hosted.run(30, seed=3).to_dataframe()
     with hosted.live(30, seed=3) as live:
         trail = live.state.trail + live.step(7).trail + live.pause().trail + live.step(99).trail
-        assert trail == list(zip(rows.x, rows.z, strict=True))
+        assert trail == list(zip(rows.x, rows.z, rows.elevation, strict=True))
         for name in ("step", "time", "x", "z", "heading", "region"):
             assert getattr(live.state, name) == rows[name].iloc[-1]
         assert live.state.sources["lamp"].exposure == rows["lamp.exposure"].iloc[-1]

@@ -1,7 +1,7 @@
 """Where a live run comes from: an experiment, a step of a saved run, or its own stored state."""
 
 from typing import NamedTuple
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 import numpy as np
 from fastapi.concurrency import run_in_threadpool
@@ -171,6 +171,8 @@ async def _continue(caller: TokenHolder, asked: live.Continue) -> Opened:
             "not-reproducible",
             "This run's rows do not follow from its provenance, so it cannot go on.",
         )
+    if asked.replaces:
+        await _end_if_stored(caller, asked.replaces)
     return await _store(
         caller,
         source,
@@ -180,6 +182,30 @@ async def _continue(caller: TokenHolder, asked: live.Continue) -> Opened:
         first_controller=as_json(foreign) if foreign and asked.step else None,
         episode_lengths=as_json(_episode_lengths(told["controller"])),
     )
+
+
+async def _end_if_stored(caller: TokenHolder, live_id: UUID) -> None:
+    """End the caller's paused live run if continuing a stored run would bring it back whole."""
+    async with caller.transaction() as db:
+        found = await db.first(
+            """select l.step, l.journal, r.changes from live_runs l
+            join runs r on r.project_id = l.project_id
+                and r.id = coalesce(l.last_saved, l.continues)
+            where l.id = %s and l.created_by = me() and not l.running and l.step <= r.steps
+            for update of l""",
+            [live_id],
+        )
+        if not found:
+            return
+        journal = [(made["step"], made["change"]) for made in found["journal"]]
+        stored = [
+            (int(step), change)
+            for step in sorted(found["changes"], key=int)
+            for change in found["changes"][step]
+        ]
+        to_come = stored[len(journal) :]
+        if journal == stored[: len(journal)] and all(step >= found["step"] for step, _ in to_come):
+            await db.execute("delete from live_runs where id = %s", [live_id])
 
 
 def _episode_lengths(controller: Row) -> dict[str, int]:

@@ -177,13 +177,21 @@ class Session:
             can_wait = row["running"] and time.monotonic() < self._field_at + FIELD_SECONDS
             if not can_wait:
                 await self._send_field(held, self._overlay)
+        picture, subject = held.run.picture(), None
+        if picture["from_start"]:
+            subject = live.Subject(
+                experiment_id=row["experiment_id"],
+                version=row["version"],
+                document=held.run.simulation.document,
+            )
         frame = live.Frame(
             reply_to=reply_to,
             live_id=row["id"],
             running=row["running"],
             speed=row["speed"],
             saved_run_id=row["last_saved"],
-            **held.run.picture(),
+            subject=subject,
+            **picture,
         )
         await self._send(frame)
 

@@ -12,6 +12,7 @@ from rodent.engine.tables.obstacles import door_gates
 from rodent.schemas.records import Event
 
 MOST_TRAIL_POINTS = 2000
+_PLACE = ("x", "z", "elevation")
 
 
 class View:
@@ -34,7 +35,7 @@ class View:
         return {
             "step": step,
             "time": round(step * simulation.document.simulation.dt, 9),
-            **{name: float(rats[name][0]) for name in ("x", "z", "elevation")},
+            **{name: float(rats[name][0]) for name in _PLACE},
             "heading": float(rows["heading"][-1]),
             "region": self._regions[rats["region"][0]],
             "doors": {door: int(state.shut[0, gate]) == OPEN for door, gate in self._gates.items()},
@@ -45,7 +46,7 @@ class View:
             "dominant_source": sources[dominant].id if dominant >= 0 else None,
             "profile": simulation.controller.profile,
             "model": simulation.controller.model,
-            "trail": list(zip(fresh["x"].tolist(), fresh["z"].tolist(), strict=True)),
+            "trail": list(zip(*(fresh[name].tolist() for name in _PLACE), strict=True)),
             "events": self._new_events(),
             "from_start": shown < 0,
         }
