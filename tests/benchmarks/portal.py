@@ -1,11 +1,13 @@
-"""Frame times in Chromium while things are dragged in the arena builder."""
+"""The portal in Chromium: dragging in the builder, and replaying long runs."""
 
 import tempfile
+import time
 
 import numpy as np
 
 from tests.support.browser import Visitor, chromium, on_plan
 from tests.support.deployment import Deployment
+from tests.support.scene import drawn
 from tests.support.team import Team, ok
 
 COLUMNS, ROWS, CELL_CM, FRAMES = 25, 20, 20, 180
@@ -22,6 +24,21 @@ DRAG = """async ([x, y, frames]) => {
         }));
     }
     return [times, seen.size];
+}"""
+LONG_RUN, SWITCHES = 100_000, 20
+SEEK = """async (steps) => {
+    const slider = document.querySelector("[aria-label=Timeline]"), times = [];
+    const {set} = Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, "value");
+    for (let jump = 1; jump <= 30; jump++) {
+        const began = performance.now();
+        set.call(slider, (jump * 37_123) % steps);
+        slider.dispatchEvent(new Event("input", {bubbles: true}));
+        await null;
+        const handled = performance.now() - began;
+        for (let frame = 0; frame < 2; frame++) await new Promise(requestAnimationFrame);
+        times.push([handled, performance.now() - began]);
+    }
+    return times;
 }"""
 
 
@@ -49,6 +66,66 @@ def frame_times(page):
     return np.diff(times)
 
 
+def dragging(visitor, team):
+    made = ok(team.http.post(f"{team.project}/experiments", json={"document": maze()}))
+    page = visitor.open(f"/experiments/{made['id']}/arena")
+    page.locator("[data-kind=rat]").wait_for()
+    page.get_by_text("No problems").wait_for()
+    walls = COLUMNS * ROWS
+    for workload, key in {
+        f"Dragging one of {walls} walls": "v",
+        f"Dragging all {walls} walls": "Control+a",
+        f"Panning over {walls} selected walls": "h",
+    }.items():
+        page.keyboard.press(key)
+        median, slow = np.percentile(frame_times(page), [50, 95])
+        yield (
+            f"{workload}, a frame's 95th percentile",
+            f"{slow:.0f} ms (median {median:.0f} ms)",
+            "under 34 ms",
+        )
+    page.close()
+
+
+def replaying(visitor, team):
+    made = ok(team.http.post(f"{team.project}/experiments", json={"template": "complex_habitat"}))
+    experiment = f"/experiments/{made['id']}"
+    for seed in (1, 2):
+        asked = {"steps": LONG_RUN, "seed": seed}
+        run = team.finished("runs", ok(team.http.post(f"{experiment}/runs", json=asked)))
+
+    began = time.perf_counter()
+    page = visitor.open(f"/runs/{run['id']}?step={LONG_RUN}")
+    page.get_by_role("slider", name="Timeline").wait_for()
+    usable = time.perf_counter() - began
+    drawn(page)
+    yield (
+        f"Opening a run of {LONG_RUN:,} steps in a new tab, until it is drawn in 3D",
+        f"{time.perf_counter() - began:.2f} s (its controls after {usable:.2f} s)",
+        "under 2 s",
+    )
+    handled, shown = np.median(page.evaluate(SEEK, LONG_RUN), axis=0)
+    yield (
+        "Seeking in it",
+        f"{handled:.1f} ms, and {shown:.0f} ms with the drawing",
+        "no delay",
+    )
+
+    tools, megabytes = page.context.new_cdp_session(page), []
+    for number in range(SWITCHES):
+        page.get_by_role("navigation", name="Where you are").get_by_role("link").nth(1).click()
+        page.get_by_role("link", name=f"seed {1 + number % 2}").click()
+        drawn(page)
+        tools.send("HeapProfiler.collectGarbage")
+        heap = tools.send("Runtime.getHeapUsage")
+        megabytes.append((heap["usedSize"] + heap["backingStorageSize"]) / 1e6)
+    yield (
+        f"The page's memory after 4 and {SWITCHES} switches between two such runs",
+        f"{megabytes[3]:.1f} MB, {megabytes[-1]:.1f} MB",
+        "level",
+    )
+
+
 def measure():
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -56,20 +133,5 @@ def measure():
         chromium() as browser,
     ):
         team = Team(deployment)
-        made = ok(team.http.post(f"{team.project}/experiments", json={"document": maze()}))
-        page = Visitor(browser, deployment, team.lead).open(f"/experiments/{made['id']}/arena")
-        page.locator("[data-kind=rat]").wait_for()
-        page.get_by_text("No problems").wait_for()
-        walls = COLUMNS * ROWS
-        for workload, key in {
-            f"Dragging one of {walls} walls": "v",
-            f"Dragging all {walls} walls": "Control+a",
-            f"Panning over {walls} selected walls": "h",
-        }.items():
-            page.keyboard.press(key)
-            median, slow = np.percentile(frame_times(page), [50, 95])
-            yield (
-                f"{workload}, a frame's 95th percentile",
-                f"{slow:.0f} ms (median {median:.0f} ms)",
-                "under 34 ms",
-            )
+        for workloads in (dragging, replaying):
+            yield from workloads(Visitor(browser, deployment, team.lead), team)

@@ -210,6 +210,15 @@ def test_fields_are_what_the_library_senses(client, hosted, after_steps):
         assert np.ravel(found["values"]).tolist() == sensed[source].round(4).tolist()
 
 
+def test_a_field_follows_the_changes_made_before_its_step(client, hosted):
+    def brightest(after_steps):
+        asked = {"document": hosted.to_dict(), "stimulus": "light", "after_steps": after_steps}
+        asked["changes"] = {"50": [{"stimuli": {"lamp": False}}]}
+        return np.max(client.connection.call("POST", "/fields", json=asked)["values"])
+
+    assert brightest(0) == brightest(50) > brightest(51) == 0
+
+
 def test_the_overlay_follows_changes_reconnections_and_resets(hosted):
     with hosted.live() as live:
         lit = live.show_field("lamp").values
