@@ -32,8 +32,8 @@ def test_a_link_from_python_opens_at_its_step_and_the_controls_move_it(visitor, 
 
     def shows(number, gate_is_open):
         expect(step).to_have_value(str(number))
-        scene, row = drawn(page), rows.iloc[number]
-        assert (scene["rat"]["x"], scene["rat"]["z"]) == pytest.approx((row.x, row.z), abs=1e-3)
+        scene, row = drawn(page, number), rows.iloc[number]
+        assert scene["rat"]["position"] == pytest.approx([row.x, row.elevation, row.z], abs=1e-3)
         assert scene["doors"]["gate"] == gate_is_open
 
     shows(400, False)
