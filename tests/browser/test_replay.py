@@ -43,7 +43,7 @@ def test_a_link_from_python_opens_at_its_step_and_the_controls_move_it(visitor, 
         assert exposure == pytest.approx(100 * rows[f"{source}.exposure"][400], abs=1e-3)
     review(page, "replay")
 
-    page.get_by_role("button", name="10 s: gate closes").click()
+    page.get_by_role("button", name="10 s: Placebo is given, and 2 more").click()
     shows(101, False)
     press(page, "Step back")
     shows(100, True)
