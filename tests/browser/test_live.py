@@ -12,6 +12,7 @@ import rodent
 from rodent.training.export import to_onnx
 from rodent_gateway.context import COOKIE
 from tests.support.browser import HOSTILE, field, press, review
+from tests.support.scene import drawn
 from tests.support.team import PASSWORD, Team, ok, signed_up
 
 CLOSED = {"doors": {"gate": False}}
@@ -60,7 +61,7 @@ def downloaded_csv(page):
 @pytest.fixture
 def csv_of(tmp_path):
     def written(run):
-        run.save(path := tmp_path / "run.csv")
+        run.export(path := tmp_path / "run.csv")
         return path.read_bytes()
 
     return written
@@ -77,6 +78,7 @@ def live_id(page):
 
 def test_a_run_is_steered_saved_and_continued_and_equals_pythons(visitor, team, csv_of):
     page, seed = visitor(team.lead).open(f"{team.experiment}/live"), 2**63 - 1
+    exp = rodent.experiment(team.document)
     start(page, 400, seed)
     at_step(page, 0)
     for step in (1, 2, 3):
@@ -86,6 +88,10 @@ def test_a_run_is_steered_saved_and_continued_and_equals_pythons(visitor, team, 
     run_to_the_end(page)
     expect(page.get_by_role("group", name="Events")).to_contain_text("gate closes")
     choose(page, "Overlay", "Light")
+    last = exp.run(400, seed=seed, changes={3: CLOSED}).to_dataframe().iloc[-1]
+    scene = drawn(page, 400)
+    assert scene["rat"]["position"] == pytest.approx([last.x, last.elevation, last.z], abs=0.01)
+    assert scene["doors"] == {"gate": 0}
     review(page, "live-run")
     first = live_id(page)
     save_and_open(page)
@@ -102,20 +108,20 @@ def test_a_run_is_steered_saved_and_continued_and_equals_pythons(visitor, team, 
     page.reload()
     at_step(page, 150)
     expect(page.get_by_role("switch", name="lamp on")).not_to_be_checked()
+    assert drawn(page, 150)["doors"] == {"gate": 1}
     assert live_ids(team) == [second] != [first]
     run_to_the_end(page)
     save_and_open(page)
 
     changes = {3: CLOSED, 150: {"doors": {"gate": True}, "stimuli": {"lamp": False}}}
-    local = rodent.experiment(team.document).run(3000, seed=seed, changes=changes)
-    assert downloaded_csv(page) == csv_of(local)
+    assert downloaded_csv(page) == csv_of(exp.run(3000, seed=seed, changes=changes))
 
 
 def test_an_uploaded_model_drives_the_rat(visitor, team, csv_of, tmp_path):
     weights = np.random.default_rng(0).normal(0, 0.3, (31, 2))
     (path := tmp_path / "walker.onnx").write_bytes(to_onnx([(weights, np.array([0.1, 0.8]))]))
     for content in (path.read_bytes(), to_onnx([(-weights, np.zeros(2))])):
-        form = {"data": {"name": HOSTILE, "dt": 0.05}, "files": {"onnx": content}}
+        form = {"data": {"name": HOSTILE, "about": '{"dt": 0.05}'}, "files": {"onnx": content}}
         ok(team.http.post(f"{team.project}/models", **form))
     page = visitor(team.lead).open(f"{team.experiment}/live")
     start(page, 120)
@@ -148,6 +154,11 @@ def test_edits_are_saved_first_and_interventions_are_not_lost_unasked(visitor, t
     expect(page.get_by_text("Version 4, seed 7.")).to_be_visible()
 
     press(page, "Step")
+    before = drawn(page, 1)
+    choose(page, "Floor material", "Wood chip")
+    after = drawn(page, 1)
+    assert after["frames"] > before["frames"]
+    assert after["builds"] == before["builds"]
     switch(page, "gate open", False)
     page.get_by_role("link", name="History").click()
     page.get_by_role("link", name="Live", exact=True).click()

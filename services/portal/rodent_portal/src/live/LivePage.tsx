@@ -9,7 +9,7 @@ import { Controls, Transport } from "./Controls";
 import { LiveContext, useLive, useLiveSession } from "./context";
 import { EventsSoFar } from "./EventsSoFar";
 import { Notices, RunFacts } from "./Notices";
-import { StartControls } from "./StartControls";
+import { StartControls, useStartOptions } from "./StartControls";
 import { Doors, Switches } from "./Switches";
 import { createSession } from "./session";
 import { Unfinished } from "./Unfinished";
@@ -31,6 +31,7 @@ function Live() {
   const { feed } = useLiveSession();
   const [leave, document] = [useAddress(), useShownDocument()];
   const hasRun = useLive(({ run }) => run !== undefined);
+  const options = useStartOptions();
   const { steering, question } = useSteering(leave);
   return (
     <>
@@ -47,14 +48,14 @@ function Live() {
                 <Doors document={document} />
               </Group>
             ) : (
-              <StartControls bare />
+              <StartControls options={options} bare />
             )}
           </Stack>
         }
         controls={
           <Stack px="md" py="xs" gap="xs">
             <Notices onLeave={leave} />
-            {hasRun ? <Controls steering={steering} /> : <StartControls />}
+            {hasRun ? <Controls steering={steering} /> : <StartControls options={options} />}
           </Stack>
         }
         panel={

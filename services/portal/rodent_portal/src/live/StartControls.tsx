@@ -1,4 +1,5 @@
 import { Checkbox, Group, Text, TextInput } from "@mantine/core";
+import { useSetState } from "@mantine/hooks";
 import { Play } from "lucide-react";
 import { type FormEvent, useState } from "react";
 import { useDraft, useEditor } from "@/editor/context";
@@ -15,12 +16,19 @@ const faultIn = (typed: string) => !/^\d*$/.test(typed) && "Use digits only.";
 /** As a bigint, since a seed may have 63 bits. It is written as any other number is. */
 const wholeNumber = (typed: string) => (typed ? (BigInt(typed) as unknown as number) : null);
 
-/** Starts the version that is on the screen. `bare` leaves only the button. */
-export function StartControls({ bare }: { bare?: boolean }) {
+/** What holds for the next run only, as it was typed. */
+export const useStartOptions = () => useSetState({ seed: "", steps: "", paused: false });
+
+interface StartProps {
+  options: ReturnType<typeof useStartOptions>;
+  /** Leaves only the button. */
+  bare?: boolean;
+}
+
+/** Starts the version that is on the screen. */
+export function StartControls({ options: [{ seed, steps, paused }, set], bare }: StartProps) {
   const [{ draft }, session] = [useEditor(), useLiveSession()];
   const usual = useDraft(({ document }) => document.simulation);
-  const [[seed, setSeed], [steps, setSteps]] = [useState(""), useState("")];
-  const [paused, setPaused] = useState(false);
   const [dialog, setDialog] = useState<"conflict" | "copy">();
   const save = useSave(() => setDialog("conflict"));
   const isUnsaved = useIsUnsaved();
@@ -56,13 +64,18 @@ export function StartControls({ bare }: { bare?: boolean }) {
         </GuardedButton>
         {!bare && (
           <>
-            <Count label="Seed" usual={usual.seed} typed={seed} onType={setSeed} />
-            <Count label="Steps" usual={usual.steps} typed={steps} onType={setSteps} />
+            <Count label="Seed" usual={usual.seed} typed={seed} onType={(seed) => set({ seed })} />
+            <Count
+              label="Steps"
+              usual={usual.steps}
+              typed={steps}
+              onType={(steps) => set({ steps })}
+            />
             <Checkbox
               size="xs"
               label="Begin paused"
               checked={paused}
-              onChange={(event) => setPaused(event.target.checked)}
+              onChange={(event) => set({ paused: event.target.checked })}
             />
             <Text size="xs" c="dimmed">
               {whyNot ||
