@@ -18,6 +18,16 @@ from tests.support.team import PASSWORD, Team, ok, signed_up
 CLOSED = {"doors": {"gate": False}}
 
 
+def review_at_rest(page, name):
+    """The cameras' names fade from one theme to the other, and axe would judge them halfway."""
+    page.evaluate("""() => {
+        const sheet = new CSSStyleSheet();
+        sheet.replaceSync("* { transition: none !important }");
+        document.adoptedStyleSheets.push(sheet);
+    }""")
+    review(page, name)
+
+
 def start(page, steps, seed=""):
     page.get_by_label("Steps", exact=True).fill(str(steps))
     page.get_by_label("Seed").fill(str(seed))
@@ -92,7 +102,7 @@ def test_a_run_is_steered_saved_and_continued_and_equals_pythons(visitor, team, 
     scene = drawn(page, 400)
     assert scene["rat"]["position"] == pytest.approx([last.x, last.elevation, last.z], abs=0.01)
     assert scene["doors"] == {"gate": 0}
-    review(page, "live-run")
+    review_at_rest(page, "live-run")
     first = live_id(page)
     save_and_open(page)
 
@@ -143,7 +153,7 @@ def test_edits_are_saved_first_and_interventions_are_not_lost_unasked(visitor, t
     press(page, "Appearance")
     field(page, "/arena/regions/0/colour").fill("#aa3377")
     page.keyboard.press("Tab")
-    review(page, "live-before")
+    review_at_rest(page, "live-before")
     ok(team.save(team.edited(notes="Theirs")))
     start(page, 500)
     press(page.get_by_role("dialog", name="A newer version was saved"), "Combine and save")
@@ -155,9 +165,9 @@ def test_edits_are_saved_first_and_interventions_are_not_lost_unasked(visitor, t
 
     press(page, "Step")
     before = drawn(page, 1)
-    choose(page, "Floor material", "Wood chip")
+    choose(page, "Floor material", "Clear acrylic")
     after = drawn(page, 1)
-    assert after["frames"] > before["frames"]
+    assert set(after["materials"]["floor"]) - set(before["materials"]["floor"]) == {"clear_acrylic"}
     assert after["builds"] == before["builds"]
     switch(page, "gate open", False)
     page.get_by_role("link", name="History").click()
@@ -173,7 +183,7 @@ def test_edits_are_saved_first_and_interventions_are_not_lost_unasked(visitor, t
 
     press(page, "Focus mode")
     expect(page.get_by_role("switch")).to_have_count(1)
-    review(page, "live-focus")
+    review_at_rest(page, "live-focus")
     press(page, "Leave focus mode")
     press(page, "End")
     expect(page.get_by_text("There are none.")).to_be_visible()
@@ -247,7 +257,7 @@ def test_scopes_guard_the_controls_and_a_run_can_be_taken_over(visitor, team):
     expect(second.get_by_role("combobox", name="Controller")).to_be_disabled()
     expect(first.get_by_role("alert")).to_contain_text("Another connection has taken")
     expect(first.get_by_role("button", name="Step", exact=True)).to_be_disabled()
-    review(first, "live-taken-over")
+    review_at_rest(first, "live-taken-over")
 
     asked = {"role": "observer"}
     ok(team.http.patch(f"{team.project}/members/{team.member_id}", json=asked))
