@@ -83,7 +83,7 @@ def test_frames_tell_the_recorded_path(hosted):
     rows = hosted.run(30, seed=3).to_dataframe()
     with hosted.live(30, seed=3) as live:
         trail = live.state.trail + live.step(7).trail + live.pause().trail + live.step(99).trail
-        assert trail == list(zip(rows.x, rows.z, strict=True))
+        assert trail == list(zip(rows.x, rows.z, rows.elevation, strict=True))
         for name in ("step", "time", "x", "z", "heading", "region"):
             assert getattr(live.state, name) == rows[name].iloc[-1]
         assert live.state.sources["lamp"].exposure == rows["lamp.exposure"].iloc[-1]
@@ -208,6 +208,15 @@ def test_fields_are_what_the_library_senses(client, hosted, after_steps):
             "POST", "/fields", json=asked | {"document": hosted.to_dict()}
         )
         assert np.ravel(found["values"]).tolist() == sensed[source].round(4).tolist()
+
+
+def test_a_field_follows_the_changes_made_before_its_step(client, hosted):
+    def brightest(after_steps):
+        asked = {"document": hosted.to_dict(), "stimulus": "light", "after_steps": after_steps}
+        asked["changes"] = {"50": [{"stimuli": {"lamp": False}}]}
+        return np.max(client.connection.call("POST", "/fields", json=asked)["values"])
+
+    assert brightest(0) == brightest(50) > brightest(51) == 0
 
 
 def test_the_overlay_follows_changes_reconnections_and_resets(hosted):
