@@ -73,7 +73,7 @@ def measure():
             plain, watched = (rodent.experiment(with_triggers(count, odour)) for count in (0, 10))
             alone, batched = (cost_of(rate, plain, watched) for rate in (single_rate, batch_rate))
             yield (
-                f"Ten triggers on doors, light and sound, {'with' if odour else 'without'} an odour",
+                f"Ten triggers on doors, light and sound{', with an odour' * odour}",
                 f"{alone:+.0%} alone, {batched:+.0%} batched",
                 "under 25 %",
             )

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from rodent.analysis.summary import seconds
 from rodent.engine import Simulation
 from rodent.engine.kernels.state_layout import DONE, FIRED, TOO_MANY_JUMPS, TOO_MANY_WAITING
 from rodent.engine.tables.protocol import working_actions
@@ -40,9 +41,12 @@ def trigger_events(simulation: Simulation, first: int = 0) -> list[Event]:
         kind, name, values = _effect(document, trigger, action)
         told[DONE, index] = kind, name, values | {"trigger": trigger.id}
         told[TOO_MANY_JUMPS, index] = "skipped", trigger.id, {"limit": "jumps_a_step"}
+    alike = {key: _event(simulation, 0, "trigger", happening) for key, happening in told.items()}
+    happenings = simulation.happenings[first:]
+    times = seconds([step for step, _, _ in happenings], document.simulation.dt).tolist()
     return [
-        _event(simulation, step, "trigger", told[what, number])
-        for step, what, number in simulation.happenings[first:]
+        dict(alike[what, number], step=step, time=time)
+        for (step, what, number), time in zip(happenings, times, strict=True)
     ]
 
 

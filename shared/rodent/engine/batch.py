@@ -31,7 +31,7 @@ def simulate_batch(
 ) -> Totals:
     """Return the totals of each seed's run, which never depend on how the work was shared."""
     workers = min(workers or usable_cores(), len(seeds))
-    most = _BLOCK_WITH_OWN_AIR if world_of(document).arrays.protocol.own_air else BLOCK
+    most = _BLOCK_WITH_OWN_AIR if world_of(document).own_air else BLOCK
     rounds = -(-len(seeds) // (most * workers))
     size = min(-(-len(seeds) // (rounds * workers * 8)) * 8, most)  # whole vectors of eight
     size = size if len(seeds) >= 8 * workers else -(-len(seeds) // workers)

@@ -102,12 +102,12 @@ class Copies:
         shares: int = 1,
     ) -> None:
         """`in_step` promises a lone rat that restarts only without a step; it needs no history."""
-        world = world_of(document).arrays
-        if world.protocol.own_air:
+        world, own_air = world_of(document).arrays, world_of(document).own_air
+        if own_air:
             _check_room_for_air(blank_state(document, world, 1), count)
         state = blank_state(document, world, count)
-        self.can_end = world.protocol.can_end
-        if in_step or world.protocol.own_air:
+        self.can_end = bool(world.protocol and world.protocol.can_end)
+        if in_step or own_air:
             Simulation(document, [0]).make_room(length)
         else:
             gas, history = odour_history(document, length)

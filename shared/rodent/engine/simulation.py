@@ -105,7 +105,7 @@ class Simulation:
         """Take note of what a kernel has done to the state."""
         rats = self.state.rats[0]
         self.steps_done = int(rats["step"][0])
-        if not self.document.triggers:
+        if not self.state.progress:
             return
         self.has_ended = bool((rats["status"][: self.state.size] == OVER).all())
         self.happenings += self.state.progress.log[: rats["logged"][0]].tolist()

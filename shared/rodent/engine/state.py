@@ -51,11 +51,14 @@ def start_state(
 ) -> State:
     """Return a rat for each seed, at the document's start. Only a lone one can be `logged`."""
     count, state = len(seeds), blank_state(document, world, len(seeds))
-    if logged and len(world.protocol.triggers):
-        log = np.empty(LOG_BATCH + _most_logged_a_step(world.protocol), HAPPENING)
-        state = state._replace(progress=state.progress._replace(log=log))
-    if count > 1 and world.protocol.can_end:
-        state = state._replace(finals=Finals(*(_like(getattr(state, n)) for n in Finals._fields)))
+    if (protocol := world.protocol) and (progress := state.progress):
+        if logged:
+            log = np.empty(LOG_BATCH + _most_logged_a_step(protocol), HAPPENING)
+            progress = progress._replace(log=log)
+        if count > 1 and protocol.can_end:
+            finals = Finals(*(_like(getattr(state, name)) for name in Finals._fields))
+            progress = progress._replace(finals=finals)
+        state = state._replace(progress=progress)
     state = state._replace(
         recorded=recorded,
         tallied=True,
@@ -78,9 +81,17 @@ def _agenda_length(protocol: Protocol) -> int:
     return int(protocol.triggers["most_waiting"].sum())
 
 
+def _no_progress(protocol: Protocol, count: int) -> Progress:
+    watches = np.zeros((count, len(protocol.triggers)), WATCH)
+    watches["deadline"] = NOT_DUE
+    agenda = np.zeros((count, _agenda_length(protocol)), PLANNED)
+    return Progress(watches, agenda, np.empty(0, HAPPENING), _NO_FINALS)
+
+
 def probe_state(document: Document, world: World, count: int) -> State:
     """Return bodies that only sense, and so need no triggers or odour of their own."""
-    idle = world.protocol._replace(triggers=world.protocol.triggers[:0], own_air=False)
+    full = world.protocol
+    idle = full and full._replace(triggers=full.triggers[:0], own_air=False)
     probes = blank_state(document, world._replace(protocol=idle), count)
     probes.rats["air_changed"] = 0
     return probes
@@ -89,7 +100,7 @@ def probe_state(document: Document, world: World, count: int) -> State:
 def blank_state(document: Document, world: World, count: int) -> State:
     """Return any number of bodies at the document's start, with no baseline to move them."""
     protocol, doors = world.protocol, document.doors
-    owners = count if protocol.own_air else 1
+    owners = count if protocol and protocol.own_air else 1
     stimuli, grid, blocks = document.stimuli, world.air.grid, -(-count // BLOCK)
     odours = np.flatnonzero(world.fields.sources["kind"] == ODOUR)
     air_cells = grid.columns * (grid.rows + 2)
@@ -106,12 +117,7 @@ def blank_state(document: Document, world: World, count: int) -> State:
         gas=np.zeros((2 * len(odours) * owners, air_cells), np.float32),
         openness=np.zeros((owners, 2, air_cells), np.float32),
         history=np.empty(0, np.uint32),
-        progress=Progress(
-            watches=np.zeros((count, len(protocol.triggers)), WATCH),
-            agenda=np.zeros((count, _agenda_length(protocol)), PLANNED),
-            log=np.empty(0, HAPPENING),
-        ),
-        finals=_NO_FINALS,
+        progress=_no_progress(protocol, count) if protocol else None,
     )
     rats, senses = state.rats, state.senses.reshape(blocks, -1)
     rats["x"], rats["z"] = rats["last_x"], rats["last_z"] = document.rat.start
@@ -120,13 +126,12 @@ def blank_state(document: Document, world: World, count: int) -> State:
     rats["next_event_step"], rats["moving"] = world.schedule["step"][0], 1
     senses["active"] = np.array([source.enabled and source.active for source in stimuli])[:, None]
     senses["frame"][:, odours] = 2 * np.arange(len(odours))[:, None]
-    if protocol.own_air:
+    if owners > 1:
         numbers = np.arange(blocks * BLOCK, dtype=np.uint32).reshape(blocks, 1, BLOCK)
         senses["frame"][:, odours, :BLOCK] += 2 * len(odours) * numbers
     rats["air_changed"] = ALL_NEW
-    if len(protocol.triggers):
+    if protocol:
         rats["next_event_step"], rats["wake"] = 0, NOT_DUE
-        state.progress.watches["deadline"] = NOT_DUE
     state.shut[:] = [CLOSED, *(OPEN if door.open else CLOSED for door in doors)]
     solids = world.obstacles.solids
     rats["shut_gates"] = np.bitwise_or.reduce(solids["gate_bit"][state.shut[0, solids["gate"]] > 0])

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rodent.engine.kernels.state_layout import OVER, Finals, State
+from rodent.engine.kernels.state_layout import OVER, WATCH, Finals, State
 from rodent.engine.kernels.world_layout import Array
 
 
@@ -32,11 +32,12 @@ class Totals(NamedTuple):
     @classmethod
     def of(cls, state: State) -> "Totals":
         """Copy the totals out of a state."""
-        size, watches = state.size, state.progress.watches
+        size, progress = state.size, state.progress
+        watches = progress.watches if progress else np.empty((size, 0), WATCH)
         totals = cls._read(state, size)
-        if len(state.finals.rats):
+        if progress and len(progress.finals.rats):
             ended = state.rats["status"][0, :size] == OVER
-            for now, final in zip(totals, cls._read(state.finals, size), strict=True):
+            for now, final in zip(totals, cls._read(progress.finals, size), strict=True):
                 now[ended] = final[ended]
         return cls(*totals, watches["firings"].copy(), watches["first_step"].copy())
 

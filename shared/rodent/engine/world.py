@@ -9,7 +9,6 @@ import numpy as np
 
 from rodent.engine.kernels.world_layout import (
     EVENT,
-    ISLAND,
     SET_DOOR,
     SET_SOURCE,
     Array,
@@ -71,8 +70,8 @@ class CompiledWorld:
             fields=join_fields(self._scene, map(self.fields_of, document.stimuli)),
             schedule=_schedule(plan, document.stimuli),
             protocol=build_protocol(document, plan, grid, rules),
-            islands=np.array([island[1:] for island in plan.islands], ISLAND),
         )
+        self.own_air = bool(self.arrays.protocol and self.arrays.protocol.own_air)
         self.substeps_a_step = float(self.arrays.fields.sources["substeps"].sum() / rules.beat)
 
     @functools.cached_property

@@ -137,8 +137,10 @@ def keep_totals(finals: Finals, rats: Record, senses: Array, visits: Array, coun
 
 
 @inline
-def forget(progress: Progress, rats: Record, i: int) -> None:
+def forget(progress: Progress | None, rats: Record, i: int) -> None:
     """Begin a new episode."""
+    if progress is None:
+        return
     rats.status[i], rats.planned[i], rats.wake[i] = UNPLACED, 0, NOT_DUE
     for number in range(progress.watches.shape[1]):
         watch = progress.watches[i, number]

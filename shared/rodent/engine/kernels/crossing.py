@@ -34,6 +34,12 @@ def may_cross(place: Record, move: Move) -> bool:
         & (top >= place.top)
         & (bottom <= place.bottom)
     )
+    if place.radius > 0 and not apart:
+        ax, az, bx, bz = move[0] - place.x, move[1] - place.z, move[2] - place.x, move[3] - place.z
+        start, end, rim = ax * ax + az * az, bx * bx + bz * bz, place.radius * place.radius
+        # No point of a move is nearer to the centre, squared, than its ends less this.
+        sag = (bx - ax) * (bx - ax) + (bz - az) * (bz - az)
+        return bool((most(start, end) > rim) & (least(start, end) - sag <= rim))
     return not (apart | (within & place.is_box))
 
 

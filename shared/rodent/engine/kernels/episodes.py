@@ -23,7 +23,7 @@ from rodent.engine.kernels.maths import bearing, random_bits, scramble, uniform
 from rodent.engine.kernels.observation import island_under, observe
 from rodent.engine.kernels.state_layout import BLOCK, DOORS_MOVED, OVER, Progress, Rows, State
 from rodent.engine.kernels.stepping import advance
-from rodent.engine.kernels.world_layout import NONE, ODOUR, Array, Record, World
+from rodent.engine.kernels.world_layout import NONE, ODOUR, Array, Protocol, Record
 
 _EPISODE_DRAW = 3  # the baseline uses the other draws
 
@@ -40,7 +40,7 @@ def drive(address: int, kind: Any, steps: int, observations: Array) -> bool:
     if steps and _any_nan(episodes.actions):  # of all threads' rats, so that they agree
         return False
     for block in range(rig.first_block, rig.last_block):
-        state, first = _block_of(rig.state, block, rig.world.protocol.own_air), block * BLOCK
+        state, first = _block_of(rig.state, block), block * BLOCK
         rats, restarts = state.rats[0], episodes.restart[first:]
         actions, restarting = episodes.actions[first:], False
         for i in range(state.size):
@@ -65,7 +65,7 @@ def drive(address: int, kind: Any, steps: int, observations: Array) -> bool:
                 rats.heading_x[i], rats.heading_z[i] = episode.heading_x, episode.heading_z
         out = observations[first * OBSERVATIONS :]
         observe(rig.world, state, rig.sides, view, episodes.length, out)
-        _keep_accounts(rig.world, episodes, rats, view, first, state.size, steps)
+        _keep_accounts(rig.world.protocol, episodes, rats, view, first, state.size, steps)
     return True
 
 
@@ -78,9 +78,8 @@ def _any_nan(actions: Array) -> bool:
 
 
 @inline
-def _block_of(state: State, block: int, own_air: bool) -> State:
+def _block_of(state: State, block: int) -> State:
     first, sources = block * BLOCK, len(state.senses) // len(state.rats)
-    watches, agenda, log = state.progress
     return State(
         min(state.size - first, BLOCK),
         state.recorded,
@@ -92,11 +91,18 @@ def _block_of(state: State, block: int, own_air: bool) -> State:
         state.visits[first:],
         state.memory,
         state.gas,
-        state.openness[first if own_air else 0 :],
+        state.openness[first if len(state.openness) > 1 else 0 :],
         state.history,
-        Progress(watches[first:], agenda[first:], log),
-        state.finals,
+        _progress_from(state.progress, first),
     )
+
+
+@inline
+def _progress_from(progress: Progress | None, first: int) -> Progress | None:
+    if progress is None:
+        return None
+    watches, agenda, log, finals = progress
+    return Progress(watches[first:], agenda[first:], log, finals)
 
 
 @seldom
@@ -158,7 +164,13 @@ def draw_starts(starts: Starts, seeds: Array, poses: Array) -> None:
 
 @inline
 def _keep_accounts(
-    world: World, episodes: Episodes, rats: Record, view: Record, first: int, count: int, steps: int
+    protocol: Protocol | None,
+    episodes: Episodes,
+    rats: Record,
+    view: Record,
+    first: int,
+    count: int,
+    steps: int,
 ) -> None:
     current, restarts = episodes.current[first:], episodes.restart[first:]
     for i in range(count):
@@ -170,12 +182,13 @@ def _keep_accounts(
             current[i].digest = np.uint64(0) if restarts[i] else extended
     if episodes.facts.shape[1]:
         _note_facts(episodes.facts, rats, view, first, count)
-        for i in range(count if len(world.islands) > 1 else 0):
-            island = island_under(world.islands, rats, i)
+    if protocol is not None:
+        for i in range(count):
+            episodes.over[first + i] = rats.status[i] == OVER
+        for i in range(count if episodes.facts.shape[1] and len(protocol.islands) > 1 else 0):
+            island = island_under(protocol.islands, rats, i)
             episodes.facts[0, first + i] -= island.x
             episodes.facts[1, first + i] -= island.z
-    for i in range(count if world.protocol.can_end else 0):
-        episodes.over[first + i] = rats.status[i] == OVER
     for i in range(count):
         restarts[i] = False
 

@@ -1,6 +1,7 @@
 """Doors and sources changing state, on schedule, by a trigger or from outside."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from rodent.engine.kernels.boxes import from_frame, in_frame, squared_distance
 from rodent.engine.kernels.compiling import inline, seldom
 from rodent.engine.kernels.maths import cos_sin, norm
 from rodent.engine.kernels.movement import SKIN, in_sight, walk
-from rodent.engine.kernels.state_layout import CLOSED, CLOSING, Progress
+from rodent.engine.kernels.state_layout import CLOSED, CLOSING
 from rodent.engine.kernels.triggers import set_alarms
 from rodent.engine.kernels.world_layout import ALWAYS, Array, Obstacles, Protocol, Record
 
@@ -30,8 +31,8 @@ def apply_events(
     obstacles: Obstacles,
     radius: float,
     schedule: Array,
-    protocol: Protocol,
-    progress: Progress,
+    protocol: Protocol | None,
+    progress: Any,
     interventions: Array,
     rats: Record,
     senses: Array,
@@ -53,7 +54,7 @@ def apply_events(
             actions.switch(schedule[rats.next_event[i]], rats, senses, shut, i)
             rats.next_event[i] += 1
         rats.next_event_step[i] = schedule[rats.next_event[i]].step
-        if len(protocol.triggers):
+        if protocol is not None:
             actions.before_step(protocol, progress, rats, senses, shut, i)
             set_alarms(progress, rats, i)
         for number in range(len(interventions)):

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from rodent.engine.kernels.compiling import inline, seldom
+from rodent.engine.kernels.compiling import inline
 from rodent.engine.kernels.episode_layout import (
     HEADING_COS,
     HEADING_SIN,
@@ -22,7 +22,7 @@ from rodent.engine.kernels.episode_layout import (
 from rodent.engine.kernels.maths import least, most, norm
 from rodent.engine.kernels.sensing import sense_fields
 from rodent.engine.kernels.state_layout import CLOSED, State
-from rodent.engine.kernels.world_layout import Array, Record, World
+from rodent.engine.kernels.world_layout import Array, Protocol, Record, World
 
 TOUCH_CM = 1e-3
 _HERE, _LEFT, _RIGHT, _FROM_SIN, _FROM_COS = range(5)
@@ -49,8 +49,7 @@ def observe(
         columns[PROGRESS, i] = least(rats.step[i] / length, 1.0)
         view.x[i], view.z[i] = rats.x[i], rats.z[i]
     _cast_rays(world.obstacles.solids, rats, state.shut, view, count, norm(width, depth))
-    if len(world.islands) > 1:
-        _within_own_arena(world.islands, rats, columns, count, norm(width, depth))
+    _within_own_arena(world.protocol, rats, columns, count, norm(width, depth))
     if len(state.senses):
         _sense(world, state, sides, view)
     for i in range(count):
@@ -68,13 +67,15 @@ def island_under(islands: Array, rats: Record, i: int) -> Record:
     return islands[found]
 
 
-@seldom
+@inline
 def _within_own_arena(
-    islands: Array, rats: Record, columns: Array, count: int, diagonal: float
+    protocol: Protocol | None, rats: Record, columns: Array, count: int, diagonal: float
 ) -> None:
     """Scale the place and the rays by the rat's arena, in place of the floor that all lie on."""
-    for i in range(count):
-        island = island_under(islands, rats, i)
+    if protocol is None:
+        return
+    for i in range(count if len(protocol.islands) > 1 else 0):
+        island = island_under(protocol.islands, rats, i)
         columns[X, i] = 2 * (rats.x[i] - island.x) / island.width - 1
         columns[Z, i] = 2 * (rats.z[i] - island.z) / island.depth - 1
         for ray in range(RAYS, RAYS + 8):
@@ -146,6 +147,7 @@ def _cut_line(
 def _sense(world: World, state: State, sides: State, view: Record) -> None:
     rats, probes, columns, count = state.rats[0], sides.rats[0], view.columns, state.size
     sources, radius = world.fields.sources, world.rules.radius
+    lanes = range(np.uint64(0), np.uint64(count))
     for column in range(SENSES, PROGRESS):
         for i in range(count):
             columns[column, i] = 0
@@ -166,9 +168,7 @@ def _sense(world: World, state: State, sides: State, view: Record) -> None:
             probes.x[i] = rats.x[i] + out * rats.heading_z[i]
             probes.z[i] = rats.z[i] - out * rats.heading_x[i]
             probes.shut_gates[i], probes.stirred[i] = rats.shut_gates[i], i
-        sense_fields(
-            world, probes, sides.senses, state.shut, state.gas, range(count), count, False, False
-        )
+        sense_fields(world, probes, sides.senses, state.shut, state.gas, lanes, count, False, False)
         for number in range(len(sources)):
             probe, column = sides.senses[number], _first_column(sources[number]) + side
             for i in range(count):

@@ -85,20 +85,21 @@ LOG_BATCH = 4096
 """The kernel returns once it has logged this many. A log has room for one step more."""
 
 
-class Progress(NamedTuple):
-    """How far each rat has come with the triggers."""
-
-    watches: Array  # (rat, trigger) WATCH; `waiting` counts its actions on the agenda
-    agenda: Array  # (rat, entry) PLANNED, soonest first
-    log: Array  # HAPPENING; empty unless a lone rat's events are wanted
-
-
 class Finals(NamedTuple):
     """As in `State`, when each run ended. Empty unless some can end before others."""
 
     rats: Array
     senses: Array
     visits: Array
+
+
+class Progress(NamedTuple):
+    """How far each rat has come with the triggers."""
+
+    watches: Array  # (rat, trigger) WATCH; `waiting` counts its actions on the agenda
+    agenda: Array  # (rat, entry) PLANNED, soonest first
+    log: Array  # HAPPENING; empty unless a lone rat's events are wanted
+    finals: Finals
 
 
 class State(NamedTuple):
@@ -116,8 +117,7 @@ class State(NamedTuple):
     gas: Array  # (frame, cell) concentration, with an empty row of cells before and after
     openness: Array  # (owner, east and south, cell) of each link between odour cells, likewise
     history: Array  # if `gas` is a fixed history, the first frame of each beat; else empty
-    progress: Progress
-    finals: Finals
+    progress: Progress | None  # as `World.protocol` is
 
 
 ROW = record(

@@ -1,5 +1,9 @@
 """One step, as a list of stages."""
 
+from typing import Any
+
+import numpy as np
+
 from rodent.engine.kernels import baseline, events, movement, odour, records, regions, triggers
 from rodent.engine.kernels.actions import after_step, keep_totals
 from rodent.engine.kernels.compiling import entry, inline
@@ -30,14 +34,17 @@ def advance(
     make it stop early.
     """
     if state.size == 1:  # the same code, which LLVM compiles again without its loops over rats
-        _advance(world, state, 1, steps, actions, interventions, rows, disturbed)
+        _advance(world, world.protocol, state, 1, steps, actions, interventions, rows, disturbed)
     else:
-        _advance(world, state, state.size, steps, actions, interventions, rows, disturbed)
+        _advance(
+            world, world.protocol, state, state.size, steps, actions, interventions, rows, disturbed
+        )
 
 
 @inline
 def _advance(
     world: World,
+    protocol: Protocol | None,
     state: State,
     count: int,
     steps: int,
@@ -48,11 +55,10 @@ def _advance(
 ) -> None:
     rules, obstacles, sources = world.rules, world.obstacles, world.fields.sources
     rats, traits, senses, shut = state.rats[0], state.traits[0], state.senses, state.shut
-    protocol, watching = world.protocol, len(world.protocol.triggers) > 0
     done, intervening = 0, len(interventions) > 0
-    owners = 0  # of odour fields that spread
-    if len(state.gas) and not len(state.history):
-        owners = count if protocol.own_air else 1
+    owners = int(len(state.gas) > 0 and len(state.history) == 0)  # of odour fields that spread
+    if protocol is not None and protocol.own_air:
+        owners = count
     alone = 0  # rats that have yet to look around, each in a pass of its own
 
     # A pass is either a step or a look around, so that the large sensing stage is compiled once.
@@ -63,7 +69,8 @@ def _advance(
                 obstacles, rules.radius, world.schedule, protocol, state.progress,
                 now, rats, senses, shut, count,
             )  # fmt: skip
-            alone = changed if changed * _RATS_A_PASS < count else 0
+            if protocol is not None and changed * _RATS_A_PASS < count:
+                alone = changed
             disturbed, intervening = True, False
 
         first, last = 0, count
@@ -93,13 +100,14 @@ def _advance(
             stirred = movement.move(rules, obstacles, rats, shut, count)
             if rats.any_pushed[0]:
                 events.hold_back(obstacles, rules.radius, rats, shut, count)
-            if watching:
+            if protocol is not None:
                 triggers.note_departures(rats, count)
             records.end_step(rats, count)
             if owners:
                 odour.spread(world, state, count, owners)
 
-        lanes = range(first, last)
+        # Unsigned, or numba's test for negative positions would keep the loops from vectorising.
+        lanes = range(np.uint64(first), np.uint64(last))
         if len(state.history):
             odour.recall(state.history, rules.beat, sources, rats, senses, lanes)
         sense_fields(world, rats, senses, shut, state.gas, lanes, stirred, state.recorded, True)
@@ -115,20 +123,24 @@ def _advance(
                 records.tally_stimuli(rules.exposure_threshold, rats, senses, count)
         if len(rows.rat) and (steps == 0 or not disturbed):
             records.write_row(sources, rats, senses, rows, done)
-        if watching and not disturbed and _answer_triggers(protocol, state, count):
+        if (
+            protocol is not None
+            and not disturbed
+            and _answer(protocol, state.progress, state, count)
+        ):
             return
         done, disturbed = done + (not disturbed), alone > 0
 
 
 @inline
-def _answer_triggers(protocol: Protocol, state: State, count: int) -> bool:
-    """Returns whether to stop early: every run has ended, or the log needs emptying."""
+def _answer(protocol: Protocol, progress: Any, state: State, count: int) -> bool:
+    """Let triggers answer the step. Returns whether to stop early: all ended, or a full log."""
     rats = state.rats[0]
     concerned = triggers.find_concerned(protocol, rats, count)
     if (
         concerned
-        and after_step(protocol, state.progress, rats, concerned)
-        and keep_totals(state.finals, rats, state.senses, state.visits, count)
+        and after_step(protocol, progress, rats, concerned)
+        and keep_totals(progress.finals, rats, state.senses, state.visits, count)
     ):
         return True
     return bool(rats.logged[0] >= LOG_BATCH)

@@ -10,7 +10,15 @@ from rodent.engine.kernels.state_layout import (
     WATCHED,
     Progress,
 )
-from rodent.engine.kernels.world_layout import ENTER, LEAVE, PASSAGE, STAY, Protocol, Record
+from rodent.engine.kernels.world_layout import (
+    ENTER,
+    LEAVE,
+    PASSAGE,
+    ROOM_A_CM,
+    STAY,
+    Protocol,
+    Record,
+)
 
 
 @inline
@@ -25,8 +33,9 @@ def find_concerned(protocol: Protocol, rats: Record, count: int) -> int:
     near = 0
     for i in range(count):
         rats.queue[near] = i
-        room = protocol.cells[rats.cell[i]].room
-        near += (rats.moved[i] > room) | (rats.step[i] >= rats.wake[i])
+        near += (rats.moved[i] * ROOM_A_CM > protocol.room[rats.cell[i]]) | (
+            rats.step[i] >= rats.wake[i]
+        )
     concerned = 0
     for entry in range(near):
         i = rats.queue[concerned] = rats.queue[entry]

@@ -181,24 +181,24 @@ ACTION = record(
     ("i8", "trigger delay kind target on"),  # as in EVENT; a passage is `on` if it sets the heading
     ("f8", "x z heading_x heading_z"),
 )
-TRIGGER_CELL = record(("f4", "room"), ("u4", "first last"))  # no border is nearer than `room`
+ISLAND = record(("f8", "x z width depth"))
+ROOM_A_CM = 16
 
 
 class Protocol(NamedTuple):
-    """The triggers. A treatment is a MARK to the kernels, since it changes nothing."""
+    """The triggers and the arenas. A treatment is a MARK to the kernels, since it changes nothing."""
 
     triggers: Array  # TRIGGER
     corners: Array  # (corner, x and z)
     actions: Array  # ACTION
-    cells: Array  # TRIGGER_CELL
+    room: Array  # a byte a cell: no border is nearer than this over ROOM_A_CM
+    cells: Array  # SPAN
     listed: Array  # triggers' numbers
+    islands: Array  # ISLAND: where each arena lies
     reach: float  # the longest move for which its last cell lists all that it can have crossed
     most_jumps: int  # between two steps
     can_end: bool
     own_air: bool  # whether they can make one rat's odour differ from another's
-
-
-ISLAND = record(("f8", "x z width depth"))
 
 
 class World(NamedTuple):
@@ -211,5 +211,7 @@ class World(NamedTuple):
     air: Air
     fields: Fields
     schedule: Array  # EVENT, in order, ending with one that never comes
-    protocol: Protocol
-    islands: Array  # ISLAND: where each arena lies
+    protocol: Protocol | None
+    """None without triggers or further arenas. numba compiles the two cases apart, and drops what
+    stands under `if protocol is not None` from the first, so that it costs nothing.
+    """

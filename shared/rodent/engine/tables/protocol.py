@@ -30,8 +30,10 @@ def working_actions(document: Document, plan: Plan) -> Iterator[tuple[int, Actio
                 yield number, action
 
 
-def build_protocol(document: Document, plan: Plan, grid: Grid, rules: Rules) -> Protocol:
+def build_protocol(document: Document, plan: Plan, grid: Grid, rules: Rules) -> Protocol | None:
     """`plan` is of the document's arenas as they are laid out."""
+    if not (document.triggers or document.arenas):
+        return None
     working = list(working_actions(document, plan))
     actions = np.zeros(len(working), layout.ACTION)
     for packed, (number, action) in zip(actions, working, strict=True):
@@ -55,13 +57,15 @@ def build_protocol(document: Document, plan: Plan, grid: Grid, rules: Rules) -> 
         (actions["kind"] == layout.SET_SOURCE) & np.isin(actions["target"], odours)
     )
     reach = min(rules.max_speed * rules.dt, 2 * rules.radius) + 1e-6
-    cells, listed = _near_cells(grid, shapes, reach)
+    room, cells, listed = _near_cells(grid, shapes, reach)
     return Protocol(
         triggers=triggers,
         corners=np.array(corners, np.float64).reshape(-1, 2),
         actions=actions,
+        room=room,
         cells=cells,
         listed=listed,
+        islands=np.array([island[1:] for island in plan.islands], layout.ISLAND),
         reach=reach,
         most_jumps=limits.JUMPS_A_STEP,
         can_end=layout.END in actions["kind"],
@@ -98,16 +102,13 @@ def _pack_place(shape: Shape, packed: Record, corners: list[Point]) -> None:
     packed["last"] = len(corners)
 
 
-def _near_cells(grid: Grid, shapes: list[Shape], reach: float) -> tuple[Array, Array]:
-    if not shapes:
-        return np.empty(0, layout.TRIGGER_CELL), np.empty(0, np.uint32)
+def _near_cells(grid: Grid, shapes: list[Shape], reach: float) -> tuple[Array, Array, Array]:
     sides, owners = borders_of(shapes)
     slack = corner_distance(grid)
     pairs = pairs_within(grid, sides, reach + slack)
     keys = np.unique(pairs["cell"].astype(np.int64) * len(shapes) + owners[pairs["box"]])
-    listed_cells, listed = np.divmod(keys, len(shapes))
-    cells = np.zeros(grid.columns * grid.rows, layout.TRIGGER_CELL)
+    listed_cells, listed = np.divmod(keys, max(len(shapes), 1))
+    cells = np.zeros(grid.columns * grid.rows, layout.SPAN)
     cells["first"], cells["last"] = spans(listed_cells, len(cells))
-    room = np.maximum(distances_to(grid, sides, reach + 1 + slack) - slack, 0)
-    cells["room"] = np.floor(room * 64) / 64  # rounded down, to fit 32 bits
-    return cells, listed.astype(np.uint32)
+    room = (distances_to(grid, sides, reach + 1 + slack) - slack) * layout.ROOM_A_CM
+    return room.clip(0, 255).astype(np.uint8), cells, listed.astype(np.uint32)
