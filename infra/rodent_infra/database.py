@@ -69,7 +69,7 @@ def upgrade(
         raise RodentError(
             f"The data is from a later release ({error}). Upgrade rodent-lab."
         ) from None
-    for kind, scopes in {"key": KEY_SCOPES, "type": TYPE_SCOPES, "action": ACTION_SCOPES}.items():
+    for kind, scopes in (("key", KEY_SCOPES), ("type", TYPE_SCOPES), ("action", ACTION_SCOPES)):
         table = f"rules.{kind}_scopes"
         database.execute(f"delete from {table}")
         database.cursor().executemany(f"insert into {table} values (%s, %s)", list(scopes.items()))

@@ -25,7 +25,8 @@ def exposure_map(
     chosen = [stimulus == (source.type if is_type else source.id) for source in sources]
     if not is_type and not any(chosen):
         raise UnknownName("stimulus", stimulus, [*STIMULUS_TYPES, *(s.id for s in sources)])
-    grid = grid_of(*sides, *(math.ceil(cells * (side / max(sides))) for side in sides))
+    columns, rows = (math.ceil(cells * (side / max(sides))) for side in sides)
+    grid = grid_of(sides[0], sides[1], columns, rows)
     exposures = simulation.exposures_at(np.column_stack(cell_centres(grid)) + np.array([left, top]))
     return np.asarray(
         exposures[np.array(chosen, bool)].sum(axis=0).clip(max=1).reshape(grid.rows, -1)

@@ -39,7 +39,7 @@ class Totals(NamedTuple):
             ended = state.rats["status"][0, :size] == OVER
             for now, final in zip(totals, cls._read(progress.finals, size), strict=True):
                 now[ended] = final[ended]
-        return cls(*totals, watches["firings"].copy(), watches["first_step"].copy())
+        return cls._make([*totals, watches["firings"].copy(), watches["first_step"].copy()])
 
     @classmethod
     def _read(cls, held: State | Finals, size: int) -> list[Array]:

@@ -63,7 +63,8 @@ def joined(arenas: Sequence[Arena]) -> Archipelago:
     lists = {name: [item for part in parts for item in getattr(part, name)] for name in _PARTS[:-1]}
     width = pitch * math.ceil(round(max(i.x + i.width for i in islands) / pitch, 6))
     depth = pitch * math.ceil(round(max(i.z + i.depth for i in islands) / pitch, 6))
-    whole = dict(arenas[0]) | lists | {"width": width, "depth": depth, "outline": None}
+    whole: dict[str, Any] = dict(arenas[0]) | lists
+    whole |= {"width": width, "depth": depth, "outline": None}
     return Archipelago.model_construct(**whole, islands=islands, arenas=parts)
 
 

@@ -118,7 +118,10 @@ def _meetings(
 
 
 def _cut_outlines(zones: Sequence[Zone], floor: Floor) -> shapely.Geometry:
-    outlines = np.array([floor.exterior, *(zone.shape.exterior for zone in zones)], object)
+    outlines = np.array(
+        [*shapely.get_rings(shapely.get_parts(floor)), *(zone.shape.exterior for zone in zones)],
+        object,
+    )
     corners = shapely.STRtree(np.asarray(shapely.points(shapely.get_coordinates(outlines))))
     for number, outline in enumerate(outlines):
         # A neighbour's corner that all but touches this outline must cut it too.

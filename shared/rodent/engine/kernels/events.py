@@ -48,7 +48,7 @@ def apply_events(
         rats.unsensed[concerned] = i
         concerned += (rats.step[i] >= rats.next_event_step[i]) | (len(interventions) > 0)
     for entry in range(concerned):
-        i = np.int64(rats.unsensed[entry])
+        i = int(rats.unsensed[entry])
         rats.stale[i] = 1
         while schedule[rats.next_event[i]].step <= rats.step[i]:
             actions.switch(schedule[rats.next_event[i]], rats, senses, shut, i)
