@@ -3,8 +3,6 @@
 import math
 from typing import Any
 
-import numpy as np
-
 from rodent.engine.kernels import actions
 from rodent.engine.kernels.boxes import from_frame, in_frame, squared_distance
 from rodent.engine.kernels.compiling import inline, seldom

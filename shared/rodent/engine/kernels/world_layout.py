@@ -186,7 +186,7 @@ ROOM_A_CM = 16
 
 
 class Protocol(NamedTuple):
-    """The triggers and the arenas. A treatment is a MARK to the kernels, since it changes nothing."""
+    """The triggers and the arenas. A treatment is a MARK here, since it changes nothing."""
 
     triggers: Array  # TRIGGER
     corners: Array  # (corner, x and z)
