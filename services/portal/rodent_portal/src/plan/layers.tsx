@@ -1,5 +1,6 @@
 import { memo, type ReactNode, useId } from "react";
 import type { Api, Document } from "@/api/types";
+import { arenaId, viewOf } from "@/document/arenas";
 import { placeLabels } from "./labels";
 import { Rat, Sources } from "./markers";
 import classes from "./Plan.module.css";
@@ -15,6 +16,7 @@ import {
   regionCorners,
 } from "./shapes";
 import { tagged } from "./tags";
+import { EntryPoints, Triggers, triggerBadges } from "./triggers";
 import { useView } from "./view";
 
 export { Rat, Sources } from "./markers";
@@ -100,9 +102,14 @@ const Slopes = memo(function Slopes({ bridges }: { bridges: Api["Bridge"][] }) {
     });
 });
 
-function RegionLabels({ document: { arena, stimuli, rat } }: { document: Document }) {
+function RegionLabels({ document, hasRat }: { document: Document; hasRat: boolean }) {
   const { pixel } = useView();
-  const markers = [rat.start, ...stimuli.map((source) => source.position)];
+  const { arena, stimuli, rat } = document;
+  const markers = [
+    ...(hasRat ? [rat.start] : []),
+    ...[...stimuli, ...(arena.entry_points ?? [])].map(({ position }) => position),
+    ...triggerBadges(document, pixel).map(({ at }) => at),
+  ];
   return placeLabels(arena, markers, pixel).map(({ id, text, at, upright }) => (
     <text
       key={id}
@@ -193,13 +200,14 @@ interface ArenaProps {
   /** Drawn on the floor, under the walls: a grid, a field, a path. */
   children?: ReactNode;
   labels?: boolean;
-  /** In place of the document's, for a rat that has left its start. */
-  rat?: Document["rat"];
+  /** In place of the document's, for a rat that has left its start. Null if it is elsewhere. */
+  rat?: Document["rat"] | null;
 }
 
-/** A document as it is written. What the engine makes of it comes from the server. */
+/** A document's first arena as it is written. What the engine makes of it comes from the server. */
 export function Arena({ document, children, labels = true, rat = document.rat }: ArenaProps) {
-  const { arena, stimuli } = document;
+  const view = viewOf(document, arenaId(document.arena));
+  const { arena, stimuli } = view;
   return (
     <>
       <Floor arena={arena} />
@@ -207,9 +215,11 @@ export function Arena({ document, children, labels = true, rat = document.rat }:
       {children}
       <Slopes bridges={arena.bridges} />
       <Walls arena={arena} />
-      {labels && <RegionLabels document={document} />}
+      <Triggers document={view} labels={labels} />
+      {labels && <RegionLabels document={view} hasRat={rat !== null} />}
+      <EntryPoints entries={arena.entry_points} />
       <Sources sources={stimuli} />
-      <Rat rat={rat} />
+      {rat && <Rat rat={rat} />}
     </>
   );
 }

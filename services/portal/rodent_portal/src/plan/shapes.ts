@@ -27,7 +27,10 @@ export function turned([x, z]: Point, [cx, cz]: Point, degrees: number): Point {
   return [cx + (x - cx) * cos - (z - cz) * sin, cz + (x - cx) * sin + (z - cz) * cos];
 }
 
-export function regionCorners({ rect, rotation, circle, polygon }: Api["Region"]): Point[] {
+/** What a region and a trigger's zone have in common. */
+export type Shape = Pick<Api["Region"], "rect" | "rotation" | "circle" | "polygon">;
+
+export function regionCorners({ rect, rotation, circle, polygon }: Shape): Point[] {
   if (rect) {
     const [x, z, width, depth] = rect;
     const corners: Point[] = [

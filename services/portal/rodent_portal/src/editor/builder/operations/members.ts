@@ -12,7 +12,9 @@ export function idsByKind(things: Thing[]): Members {
     wall: ids("wall"),
     door: ids("door"),
     bridge: ids("bridge"),
+    entry: ids("entry"),
     source: ids("source"),
+    trigger: ids("trigger"),
     rat: ids("rat"),
   };
 }
