@@ -41,11 +41,11 @@ def trigger_events(simulation: Simulation, first: int = 0) -> list[Event]:
         kind, name, values = _effect(document, trigger, action)
         told[DONE, index] = kind, name, values | {"trigger": trigger.id}
         told[TOO_MANY_JUMPS, index] = "skipped", trigger.id, {"limit": "jumps_a_step"}
-    alike = {key: _event(simulation, 0, "trigger", happening) for key, happening in told.items()}
+    alike = {key: _event(0, 0.0, "trigger", happening) for key, happening in told.items()}
     happenings = simulation.happenings[first:]
     times = seconds([step for step, _, _ in happenings], document.simulation.dt).tolist()
     return [
-        dict(alike[what, number], step=step, time=time)
+        {**alike[what, number], "step": step, "time": time}
         for (step, what, number), time in zip(happenings, times, strict=True)
     ]
 
@@ -74,21 +74,26 @@ def _treatment(document: Document) -> _Happening:
 def scheduled_events(simulation: Simulation) -> list[Event]:
     """Return the document's own events in order, those still to come as well."""
     timed = sorted(_scheduled(simulation), key=lambda event: event[0])
-    return [_event(simulation, step, "schedule", happening) for step, happening in timed]
+    return [
+        _event(step, _time(simulation, step), "schedule", happening) for step, happening in timed
+    ]
 
 
 def events_of(simulation: Simulation, interventions: Iterable[Intervention]) -> list[Event]:
     return [
-        _event(simulation, made.step, "intervention", happening)
+        _event(made.step, _time(simulation, made.step), "intervention", happening)
         | ({"author": made.author} if made.author else {})
         for made in interventions
         for happening in _parts(made.change)
     ]
 
 
-def _event(simulation: Simulation, step: int, origin: str, happening: _Happening) -> Event:
+def _time(simulation: Simulation, step: int) -> float:
+    return round(step * simulation.document.simulation.dt, 9)
+
+
+def _event(step: int, time: float, origin: str, happening: _Happening) -> Event:
     kind, name, values = happening
-    time = round(step * simulation.document.simulation.dt, 9)
     return {"step": step, "time": time, "type": kind, "id": name, "origin": origin} | values
 
 

@@ -7,17 +7,20 @@ import pytest
 
 from rodent.analysis.run import run_as_parquet
 from rodent.schemas import Document
-from rodent.schemas.scopes import KEY_SCOPES, SCOPES, TYPE_SCOPES
+from rodent.schemas.scopes import ACTION_SCOPES, KEY_SCOPES, SCOPES, TYPE_SCOPES
 from rodent.schemas.stimuli import STIMULUS_TYPES
 from rodent.validation import Edit, EditBus
 from rodent.validation.overrides import overrides_to_patch
+from tests.support.documents import action, passage, trigger
 from tests.support.team import Person, Team, ok, refusal
 
 MISSING = 403, "scope-missing"
 EDITS = [
     ("arena", {"doors.gate.open": False}),
     ("arena", {"materials": {"rubber": {"sound_transmission": 0.1}}}),
+    ("arena", {"arenas": [{"id": "annex", "width": 20, "depth": 20}]}),
     ("simulation", {"simulation.dt": 0.05}),
+    ("simulation", {"triggers": [trigger("t", "east", action("mark", name="m"), action("end"))]}),
     ("rodent", {"rat.heading": 90}),
     ("rodent", {"controller.profile": "explorer"}),
     ("light", {"stimuli.lamp.intensity": 300}),
@@ -78,8 +81,12 @@ def test_the_map_agrees_with_the_document_and_with_the_database(deployment):
     assert set(TYPE_SCOPES) == set(STIMULUS_TYPES)
     assert {*KEY_SCOPES.values(), *TYPE_SCOPES.values()} == {None, *SCOPES}
     with deployment.sql() as db:
-        for table, scopes in (("key_scopes", KEY_SCOPES), ("type_scopes", TYPE_SCOPES)):
-            rows = db.execute(f"select * from rules.{table}")
+        for kind, scopes in {
+            "key": KEY_SCOPES,
+            "type": TYPE_SCOPES,
+            "action": ACTION_SCOPES,
+        }.items():
+            rows = db.execute(f"select * from rules.{kind}_scopes")
             assert dict(row.values() for row in rows) == scopes
 
 
@@ -154,6 +161,29 @@ def test_a_source_cannot_change_type_or_go_without_its_own_scope(team):
     for stimuli in ([lamp, food], [lamp, tone | {"type": "light"}, food]):
         assert refusal(team.save(team.edited(stimuli=stimuli), person)) == MISSING
     ok(team.save(team.edited(stimuli=[tone, lamp | {"id": "other"}, food]), person))
+
+
+@pytest.mark.parametrize(
+    ("scope", "acting"),
+    [
+        ("arena", action("door", door="gate", open=False)),
+        ("arena", passage("in")),
+        ("sound", action("source", source="tone", active=True)),
+        ("treatment", action("treatment")),
+    ],
+)
+def test_a_trigger_takes_the_scope_of_what_it_acts_on(scope, acting, deployment, people):
+    team, lacking, only = pair(deployment, people, scope)
+    lamp = trigger("lamp", "nest", action("source", source="lamp", active=True))
+    guarded, document = trigger("t", "east", action("mark", name="m"), acting), team.edited()
+    document["arena"]["entry_points"] = [{"id": "in", "position": [25, 75]}]
+    ok(team.save(document))
+    assert refusal(team.save(document | {"triggers": [guarded]}, lacking, 2)) == MISSING
+    assert refusal(team.save(document | {"triggers": [guarded]}, only, 2)) == MISSING
+    ok(team.save(document | {"triggers": [guarded]}, version=2))
+    for changed in ([], [guarded | {"enabled": False}], [guarded | {"actions": []}]):
+        assert refusal(team.save(document | {"triggers": changed}, lacking, 3)) == MISSING
+    ok(team.save(document | {"triggers": [lamp, guarded]}, lacking, 3))
 
 
 def test_a_repair_takes_the_scope_of_what_it_mends(team):
