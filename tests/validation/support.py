@@ -154,11 +154,11 @@ def misplaced(seed):
     return made
 
 
-def mistyped(seed):
+def mistyped(seed, clean=None):
     """Return a document with one slip in a key or a name, and the document without it."""
-    rng, clean = random.Random(seed), sample(seed)
+    rng, clean = random.Random(seed), clean or sample(seed)
     made = copy.deepcopy(clean)
-    names = ("wall", "region", "material", "wall_material")
+    names = ("wall", "region", "material", "wall_material", "door", "arena", "entry_point")
     holder, key = rng.choice([(h, k) for h, k in places(made) if isinstance(k, str)])
 
     def slip(word):
@@ -183,10 +183,10 @@ ODD_KEYS = ("", "-", "0", "a/b", "~", "[key]", "light", "state", "rubber", "id",
 ODD_KEYS += ("outline", "polygon", "circle", "rotation", "materials", "events", "default_state")
 
 
-def garbled(seed):
+def garbled(seed, made=None):
     """Return a document with odd values and keys anywhere."""
     rng = random.Random(seed)
-    made = rooms({"/materials": {"rubber": {}}}) if seed % 3 == 0 else sample(seed)
+    made = made or (rooms({"/materials": {"rubber": {}}}) if seed % 3 == 0 else sample(seed))
     for _ in range(rng.randint(1, 5)):
         everything = list(places(made))
         if not everything:

@@ -7,6 +7,7 @@ import pytest
 
 import rodent
 from rodent.validation.checking import CODES
+from tests.validation import linked
 from tests.validation.support import GONE, as_text, codes, covered, keys, mended, only, rooms
 
 DOOR, WALL, NEST = "/arena/doors/0", "/arena/walls/0", "/arena/regions/2"
@@ -196,7 +197,8 @@ each_case = pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case.code
 
 def test_every_code_has_a_case():
     in_the_text_alone = {"syntax", "duplicate-key"}
-    assert {case.code for case in CASES} | in_the_text_alone == {code.name for code in CODES}
+    covered_codes = {case.code for case in (*CASES, *linked.CASES)} | in_the_text_alone
+    assert covered_codes == {code.name for code in CODES}
 
 
 @each_case

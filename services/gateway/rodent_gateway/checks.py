@@ -4,9 +4,9 @@ from fastapi import APIRouter, Request
 
 from rodent.schemas import Report, limits
 from rodent.schemas.messages import (
-    DocumentMessage,
     DryRun,
     Geometry,
+    GeometryRequest,
     Inspection,
     Merge,
     Merged,
@@ -69,6 +69,6 @@ async def dry_run(caller: SignedIn, body: DryRun) -> Preview:
 
 
 @router.post("/geometry")
-async def geometry(caller: SignedIn, body: DocumentMessage) -> Geometry:
+async def geometry(caller: SignedIn, body: GeometryRequest) -> Geometry:
     """A document's compiled solids, regions and reachable floor."""
     return await (await _service(caller)).ask("/geometry", body, Geometry)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from rodent.analysis.recording import changes_as_written
 from rodent.engine.interventions import read_changes
 from rodent.errors import InvalidExperiment, RodentError
-from rodent.geometry import plan_of
+from rodent.geometry import whole_plan
 from rodent.schemas import Diagnostic, Document
 from rodent.schemas.document import document_sha256
 from rodent.schemas.messages import Accepted, AcceptedPlan, JsonObject, Plan, Template
@@ -58,7 +58,7 @@ def accept_plan(plan: Plan) -> AcceptedPlan:
             )
         warnings += _of_variant(name, checked.report.warnings)
     for document in documents.values() or [base]:
-        made = read_changes(document, plan_of(document.arena), plan.changes, plan.steps)
+        made = read_changes(document, whole_plan(document), plan.changes, plan.steps)
     if any(i.step and i.change.sets_model for i in made):
         raise RodentError(
             "A queued run keeps one model throughout. Use a live run to change it midway."

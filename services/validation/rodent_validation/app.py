@@ -12,6 +12,7 @@ from rodent.schemas.messages import (
     DocumentMessage,
     DryRun,
     Geometry,
+    GeometryRequest,
     Inspection,
     Merge,
     Merged,
@@ -68,8 +69,8 @@ def create_app(settings: WebSettings) -> Any:
         )
 
     @router.post("/geometry")
-    def geometry(message: DocumentMessage) -> Geometry:
-        return geometry_of(message.document)
+    def geometry(message: GeometryRequest) -> Geometry:
+        return geometry_of(message.document, message.arena)
 
     return equip(internal_service(settings, router, max_body_size=3 * BODY_BYTES))
 

@@ -1,15 +1,14 @@
 """Combines two people's edits of one document, value by value."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from rodent.schemas.differences import has_ids
-from rodent.schemas.messages import Clash, JsonObject, Merge, Merged, Renamed
-from rodent.validation.findings import KINDS, objects_at, unused_id, value_at
-from rodent.validation.structure.references import uses_of_names
+from rodent.schemas.messages import Clash, JsonObject, Merge, Merged
+from rodent_validation.renaming import rename_what_both_added
 
 _ABSENT: Any = object()
-_SHAPES = ("rect", "circle", "polygon")
+_FORMS = ("rect", "circle", "polygon", "zone", "stay_s")
+_LEFT_OUT_IF_EMPTY = ("arenas", "entry_points", "triggers")
 
 
 def merge(asked: Merge) -> Merged:
@@ -21,6 +20,8 @@ def merge(asked: Merge) -> Merged:
             return theirs
         if theirs == base:
             return mine
+        if path[-1] in _LEFT_OUT_IF_EMPTY and list in (type(mine), type(theirs)):
+            base, mine, theirs = ([] if side is _ABSENT else side for side in (base, mine, theirs))
         if all(has_ids(side) for side in (base, mine, theirs)):
             return list(members(_by_id(base), _by_id(mine), _by_id(theirs), path).values())
         if all(isinstance(side, dict) for side in (base, mine, theirs)) and _alike(mine, theirs):
@@ -43,7 +44,7 @@ def merge(asked: Merge) -> Merged:
         }
         return {key: value for key, value in values.items() if value is not _ABSENT}
 
-    renamed = list(_rename_what_both_added(asked.base, asked.mine, asked.theirs))
+    renamed = list(rename_what_both_added(asked.base, asked.mine, asked.theirs))
     document = members(asked.base, asked.mine, asked.theirs, ())
     return Merged(document=document, clashes=clashes, renamed=renamed)
 
@@ -55,29 +56,5 @@ def _by_id(items: list[JsonObject]) -> JsonObject:
 def _alike(mine: JsonObject, theirs: JsonObject) -> bool:
     """Fields of a circle and of a rectangle, or of a lamp and of a loudspeaker, do not mix."""
     return mine.get("type") == theirs.get("type") and all(
-        bool(mine.get(shape)) == bool(theirs.get(shape)) for shape in _SHAPES
+        bool(mine.get(form)) == bool(theirs.get(form)) for form in _FORMS
     )
-
-
-def _rename_what_both_added(
-    base: JsonObject, mine: JsonObject, theirs: JsonObject
-) -> Iterator[Renamed]:
-    """Two people who each draw a wall both get `wall_1`, and both walls are wanted."""
-    for kind, place in KINDS.items():
-        old, own, other = (
-            {
-                item["id"]: item
-                for _, item in objects_at(side, place)
-                if isinstance(item.get("id"), str)
-            }
-            for side in (base, mine, theirs)
-        )
-        taken, renamed = {*old, *own, *other}, {}
-        for name, item in own.items():
-            if name not in old and other.get(name, item) != item:
-                item["id"] = renamed[name] = unused_id(name, taken)
-                taken.add(renamed[name])
-                yield Renamed(kind=kind, before=name, after=renamed[name])
-        for use in uses_of_names(mine):
-            if use.kind == kind and use.name in renamed:
-                value_at(mine, use.path[:-1])[use.path[-1]] = renamed[use.name]

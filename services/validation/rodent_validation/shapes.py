@@ -1,25 +1,23 @@
 """A document's compiled geometry, as plain numbers to draw."""
 
-import shapely
-
 from rodent.errors import InvalidExperiment
-from rodent.geometry.reach import floor_ever_free, reachable_floor
 from rodent.geometry.shapes import region_corners
 from rodent.schemas.messages import Area, Geometry, Inspection, JsonObject, RegionShape, SolidShape
-from rodent.validation import check_content, check_data
+from rodent.validation import check_content, check_data, reach_by_arena
 from rodent.validation.subject import Subject
 from rodent_validation.floors import height_on, middle_of, patches_of, rings_of, roofs_of
 
 _UNREADABLE = ("syntax", "structure", "reference")
 
 
-def geometry_of(data: JsonObject) -> Geometry:
+def geometry_of(data: JsonObject, arena: str | None = None) -> Geometry:
     """Geometric errors do not stop it, so that an arena can be drawn while it is being mended."""
     checked = check_data(data)
     subject = checked.subject
     if subject is None:
         raise InvalidExperiment(checked.report.diagnostics)
-    plan, (reachable, unreachable) = subject.plan, _reach(subject)
+    plan = subject.site(arena).plan
+    reachable, unreachable = _reach(subject)[plan.arena.id]
     regions = []
     for zone in reversed(plan.zones):
         corners, surface = region_corners(zone.region), plan.surfaces.get(zone.region.id)
@@ -50,15 +48,16 @@ def inspect(content: bytes) -> Inspection:
     if subject is None or any(found.category in _UNREADABLE for found in report.errors):
         text = source.text if source else None
         return Inspection(report=report, document=None, text=text, unreachable=[])
-    _, unreachable = _reach(subject)
-    return Inspection(report=report, document=subject.document.to_dict(), unreachable=unreachable)
+    sealed = {arena: unreachable for arena, (_, unreachable) in _reach(subject).items()}
+    return Inspection(
+        report=report,
+        document=subject.document.to_dict(),
+        unreachable=sealed[subject.document.arena.id],
+        unreachable_by_arena=sealed,
+    )
 
 
-def _reach(subject: Subject) -> tuple[Area, Area]:
-    """Return the floor that the rat can reach, and the free floor that it cannot."""
-    if not (subject.whole and subject.start):
-        return [], []
-    plan, radius = subject.plan, subject.document.rat.radius
-    reachable = reachable_floor(plan, radius, subject.start)
-    free = shapely.MultiPolygon(list(floor_ever_free(plan, radius).parts))
-    return rings_of(reachable), rings_of(free.difference(reachable))
+def _reach(subject: Subject) -> dict[str, tuple[Area, Area]]:
+    """Return for each arena the floor that the rat can reach, and the free floor that it cannot."""
+    known = {name: (rings_of(a), rings_of(b)) for name, (a, b) in reach_by_arena(subject).items()}
+    return {site.arena.id: known.get(site.arena.id, ([], [])) for site in subject.sites}

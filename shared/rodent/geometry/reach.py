@@ -1,6 +1,7 @@
 """Where the rat's centre can be, and which of that floor it can walk to."""
 
 import functools
+from collections.abc import Collection
 
 import numpy as np
 import shapely
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
 from rodent.geometry.plan import Plan
-from rodent.schemas import Door, Point
+from rodent.schemas import Door, Point, limits
 
 Shapes = NDArray[np.object_]
 
@@ -60,10 +61,28 @@ class FreeFloor:
         close = len(distances) and (distances.min() < 200 * TOUCHING_CM or not self.holds(point))
         return int(distances.argmin()) if close else None
 
-    def nearest_spot(self, point: Point) -> Point | None:
-        """Return a point close to the given one where the body fits, in round numbers."""
+    @functools.cached_property
+    def part_tree(self) -> shapely.STRtree:
+        return shapely.STRtree(self.parts)
+
+    def areas_in(self, shape: BaseGeometry) -> dict[int, float]:
+        """Return the area of each part that lies in a shape."""
+        touched = np.sort(self.part_tree.query(shape, "intersects"))
+        areas = shapely.area(shapely.intersection(self.parts[touched], shape))
+        return {int(n): float(a) for n, a in zip(touched, areas, strict=True) if a > TOUCHING_CM**2}
+
+    def settle(self, point: Point) -> Point | None:
+        """Return the point if the body fits there, else the nearest spot where it does, if any."""
+        return point if self.holds(point) else self.nearest_spot(point)
+
+    def nearest_spot(self, point: Point, within: Shapes | None = None) -> Point | None:
+        """Return a point close to the given one where the body fits, in round numbers.
+
+        `within` narrows the search to some pieces of this floor.
+        """
+        parts = self.parts if within is None else within
         for margin, digits in ((0.08, 1), (0.008, 2)):
-            inner = shapely.buffer(self.parts, -margin - _ARC_SHORTFALL * self.radius)
+            inner = shapely.buffer(parts, -margin - _ARC_SHORTFALL * self.radius)
             roomy = inner[~shapely.is_empty(inner)]
             if len(roomy):
                 way = shapely.shortest_line(
@@ -79,7 +98,7 @@ def grow(shapes: Shapes, radius: float) -> Shapes:
     return np.asarray(shapely.buffer(shapes, radius + TOUCHING_CM / 2, quad_segs=_ARC_SEGMENTS))
 
 
-@functools.lru_cache(maxsize=32)
+@functools.lru_cache(maxsize=4 * limits.ARENAS)
 def free_floor(plan: Plan, radius: float, closed: frozenset[str]) -> FreeFloor:
     return FreeFloor(plan, radius, closed)
 
@@ -89,10 +108,10 @@ def floor_at_start(plan: Plan, radius: float) -> FreeFloor:
     return free_floor(plan, radius, frozenset(d.id for d in plan.arena.doors if not d.open))
 
 
-def floor_ever_free(plan: Plan, radius: float) -> FreeFloor:
-    """Return the free floor with every door open that is open at some time."""
+def floor_ever_free(plan: Plan, radius: float, opened: Collection[str] = ()) -> FreeFloor:
+    """Return the free floor with every door open that is open at some time, or is in `opened`."""
     never_open = (door.id for door in plan.arena.doors if not _ever_open(door))
-    return free_floor(plan, radius, frozenset(never_open))
+    return free_floor(plan, radius, frozenset(never_open).difference(opened))
 
 
 def _ever_open(door: Door) -> bool:
@@ -101,7 +120,7 @@ def _ever_open(door: Door) -> bool:
 
 
 def reachable_floor(plan: Plan, radius: float, start: Point) -> BaseGeometry:
-    """Return where the rat's centre can get to from a legal start."""
+    """Return where the rat's centre can walk to from a legal start, without any trigger."""
     floor = floor_ever_free(plan, radius)
     part = floor.part_at(start)
     if part is None:  # wedged

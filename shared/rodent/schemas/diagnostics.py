@@ -7,7 +7,9 @@ from pydantic import BaseModel, ConfigDict
 
 Path = tuple[str | int, ...]
 Severity = Literal["error", "warning"]
-Category = Literal["syntax", "structure", "reference", "geometry", "reachability", "schedule"]
+Category = Literal[
+    "syntax", "structure", "reference", "geometry", "broken-passage", "reachability", "schedule"
+]
 Patch = list[dict[str, Any]]
 """A JSON Patch (RFC 6902)."""
 

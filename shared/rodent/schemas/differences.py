@@ -13,6 +13,8 @@ class Difference(NamedTuple):
 
 def differences(before: Any, after: Any, path: str = "") -> Iterator[Difference]:
     """Yield each value that differs. Objects in lists go by id; a new order is a difference too."""
+    if (before is None or after is None) and has_ids(before or after or None):
+        before, after = before or [], after or []  # some lists are left out while they are empty
     if has_ids(before) and has_ids(after):
         before, after = ({item["id"]: item for item in items} for items in (before, after))
         if [name for name in before if name in after] != [name for name in after if name in before]:

@@ -158,6 +158,14 @@ class Inspection(Message):
     text: str | None = None
     """In that case the text as it was decoded, if it could be, for mending."""
     unreachable: Area
+    """In the first arena."""
+    unreachable_by_arena: dict[str, Area] = {}
+    """The free floor that the rat cannot get to, by the id of each arena."""
+
+
+class GeometryRequest(DocumentMessage):
+    arena: str | None = None
+    """The id of the arena to draw. Null is the first."""
 
 
 class Merge(Message):

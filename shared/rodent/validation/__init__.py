@@ -7,6 +7,7 @@
 from rodent.validation.checking import Checked, check_content, check_data, check_document
 from rodent.validation.edits import Edit, EditBus, Outcome
 from rodent.validation.repairing import RepairPlan, plan_repairs
+from rodent.validation.subject import reach_by_arena
 
 __all__ = [
     "Checked",
@@ -18,4 +19,5 @@ __all__ = [
     "check_data",
     "check_document",
     "plan_repairs",
+    "reach_by_arena",
 ]

@@ -12,10 +12,9 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from rodent.geometry import Plan
-from rodent.geometry.reach import TOUCHING_CM, Shapes, floor_ever_free, free_floor, grow
+from rodent.geometry.reach import TOUCHING_CM, FreeFloor, Shapes, free_floor, grow
 from rodent.geometry.shapes import GRID_CM
-from rodent.schemas import Point
+from rodent.schemas import Point, limits
 
 DOORWAY_RADII = 4
 """A new doorway is twice as wide as the body, where its wall has room."""
@@ -38,44 +37,39 @@ _Link = tuple[int, int, tuple[Opening, ...]]
 
 
 class Access:
-    """The parts of the free floor as seen from a start."""
+    """The parts of an arena's free floor, as seen from those that the rat arrives on."""
 
-    def __init__(self, plan: Plan, radius: float, start: Point) -> None:
-        self.plan, self.radius = plan, radius
-        self.floor = floor_ever_free(plan, radius)
-        self.home = self.floor.part_at(start)
-        self._parts = shapely.STRtree(self.floor.parts)
+    def __init__(self, floor: FreeFloor, homes: frozenset[int]) -> None:
+        self.floor, self.homes = floor, homes
+        plan = self.plan = floor.plan
+        self.radius = floor.radius
         self.open_floor: dict[str, dict[int, float]] = {}
         """For each region, the area of each part of the free floor on which it counts."""
         zones = shapely.STRtree([zone.shape for zone in plan.zones])
         for rank, zone in enumerate(plan.zones):
-            areas = self._areas(zone.shape)
-            if areas.keys() - {self.home}:  # only then does it matter what smaller regions claim
+            areas = floor.areas_in(zone.shape)
+            if areas.keys() - homes:  # only then does it matter what smaller regions claim
                 overlapping = zones.query(zone.shape, "intersects")
                 claimed = shapely.union_all(zones.geometries[overlapping[overlapping < rank]])
                 own = shapely.difference(zone.shape, claimed, grid_size=GRID_CM)
                 # A region that they cover entirely is judged by its whole shape.
-                areas = self._areas(own) or areas
+                areas = floor.areas_in(own) or areas
             self.open_floor[zone.region.id] = areas
-
-    def _areas(self, shape: shapely.Geometry) -> dict[int, float]:
-        touched = np.sort(self._parts.query(shape, "intersects"))
-        areas = shapely.area(shapely.intersection(self.floor.parts[touched], shape))
-        return {int(n): float(a) for n, a in zip(touched, areas, strict=True) if a > TOUCHING_CM**2}
 
     def reachable_share(self, region: str) -> float:
         areas = self.open_floor[region]
-        return areas[self.home] / sum(areas.values()) if self.home in areas else 0.0
+        reached = sum(area for part, area in areas.items() if part in self.homes)
+        return reached and reached / sum(areas.values())
 
-    def way_into(self, region: str, share: float) -> list[Opening] | None:
-        """Return the fewest openings that make over `share` of a region reachable, if any do."""
-        areas, routes = self.open_floor[region], self._routes
+    def way_into(self, areas: dict[int, float], share: float) -> list[Opening] | None:
+        """Return the fewest openings that make over `share` of some floor reachable, if any do."""
+        routes = self._routes
         wanted = share * sum(areas.values())
         gained, openings = 0.0, dict[Opening, None]()
-        # The part it is in, then those behind closed doors alone, then the largest.
+        # The parts it is in, then those behind closed doors alone, then the largest.
         for part in sorted(
             areas.keys() & routes.keys(),
-            key=lambda part: (part != self.home, any(o.wall for o in routes[part]), -areas[part]),
+            key=lambda n: (n not in self.homes, any(o.wall for o in routes[n]), -areas[n]),
         ):
             gained += areas[part]
             openings |= dict.fromkeys(routes[part])
@@ -92,7 +86,7 @@ class Access:
             links[second].append((first, openings))
         routes: dict[int, tuple[Opening, ...]] = {}
         order = itertools.count(1)
-        waiting = [(0, 0, self.home, tuple[Opening, ...]())] if self.home is not None else []
+        waiting = [(0, 0, home, tuple[Opening, ...]()) for home in sorted(self.homes)]
         while waiting:
             cost, _, part, route = heapq.heappop(waiting)
             if part not in routes:
@@ -113,7 +107,7 @@ class Access:
         for patch in shapely.get_parts(shapely.intersection(all_open, shapely.union_all(blocked))):
             doors = np.flatnonzero(shapely.area(shapely.intersection(blocked, patch)) > 0)
             openings = tuple(Opening(door=plan.solids[closed[number]].door) for number in doors)
-            beside = np.sort(self._parts.query(patch, "dwithin", TOUCHING_CM)).tolist()
+            beside = np.sort(self.floor.part_tree.query(patch, "dwithin", TOUCHING_CM)).tolist()
             yield from ((a, b, openings) for a, b in itertools.combinations(beside, 2))
 
     def _possible_doorways(self) -> Iterator[_Link]:
@@ -180,6 +174,6 @@ class Access:
         return Opening(wall=solid.wall, position=spot, width=width)
 
 
-@functools.lru_cache(maxsize=16)
-def access_from(plan: Plan, radius: float, start: Point) -> Access:
-    return Access(plan, radius, start)
+@functools.lru_cache(maxsize=2 * limits.ARENAS)
+def access_from(floor: FreeFloor, homes: frozenset[int]) -> Access:
+    return Access(floor, homes)

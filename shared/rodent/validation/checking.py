@@ -22,6 +22,7 @@ from rodent.validation.subject import Subject
 
 CODES = [*codes.STRUCTURE_CODES.values(), *(rule.CODE for rule in RULES)]
 """Every kind of fault, in the order in which they are reported."""
+_NAMING = ("id", "region", "step", "door", "source", "entry_point", "name")
 
 
 class Checked(NamedTuple):
@@ -118,7 +119,7 @@ def _diagnostics(
     seen: Counter[str] = Counter()
     for code, finding in found:
         # Which field of an object shows a geometric fault may change while the fault lasts.
-        about = object_of(finding.path) if code.category == "geometry" else ()
+        about = object_of(finding.path) if code.category == "geometry" else finding.about
         key = f"{code.name}:{pointer_to(_by_names(data, about or finding.path))}"
         seen[key] += 1
         key += f"#{seen[key]}" if seen[key] > 1 else ""
@@ -132,7 +133,7 @@ def _by_names(data: Any, path: Path) -> Iterator[str | int]:
     for part in path:
         data = name = value_at(data, (part,))
         if isinstance(data, dict):
-            name = next((data[field] for field in ("id", "region", "step") if field in data), None)
+            name = next((data[field] for field in _NAMING if field in data), None)
         named = isinstance(name, str) or (isinstance(data, dict) and isinstance(name, int))
         yield str(name)[:100] if isinstance(part, int) and named else part
 

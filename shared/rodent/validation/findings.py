@@ -3,16 +3,20 @@
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
+from rodent.schemas.arena import Arena
 from rodent.schemas.diagnostics import Category, Patch, Path, Severity, pointer_to
 
-KINDS: dict[str, Path] = {
-    "region": ("arena", "regions"),
-    "wall": ("arena", "walls"),
-    "door": ("arena", "doors"),
-    "bridge": ("arena", "bridges"),
-    "source": ("stimuli",),
+IN_AN_ARENA = {
+    "region": "regions",
+    "wall": "walls",
+    "door": "doors",
+    "bridge": "bridges",
+    "entry point": "entry_points",
 }
-"""Where each kind of object with an id is listed."""
+KINDS = {"arena": "arenas", **IN_AN_ARENA, "source": "stimuli", "trigger": "triggers"}
+"""The field that lists each kind of object with an id. A kind names only those before it."""
+MOST_SEARCHES = 50
+"""Searching 2,000 walls is slow, so only this many faults get a repair that needs it."""
 
 
 class Fix(NamedTuple):
@@ -26,6 +30,8 @@ class Finding(NamedTuple):
     message: str
     related: tuple[str, ...] = ()
     fix: Fix | None = None
+    about: Path = ()
+    """What its key is made from, if its path could change while it lasts."""
 
 
 class Code(NamedTuple):
@@ -74,12 +80,41 @@ def objects_at(data: Any, path: Path) -> list[tuple[Path, dict[str, Any]]]:
     return [((*path, number), item) for number, item in numbered if isinstance(item, dict)]
 
 
+def lists_of(data: Any, kind: str) -> list[Path]:
+    """Return where a document lists one kind of object, or could."""
+    if kind not in IN_AN_ARENA:
+        return [(KINDS[kind],)]
+    arenas = [("arena",), *(path for path, _ in objects_at(data, ("arenas",)))]
+    return [(*arena, KINDS[kind]) for arena in arenas]
+
+
+def objects_of(data: Any, kind: str) -> list[tuple[Path, dict[str, Any]]]:
+    """Return the objects of one kind, from every arena."""
+    found = [entry for start in lists_of(data, kind) for entry in objects_at(data, start)]
+    first = value_at(data, ("arena",))
+    return [(("arena",), first), *found] if kind == "arena" and isinstance(first, dict) else found
+
+
+def id_of(path: Path, item: dict[str, Any]) -> str | None:
+    """Return an object's id if it can be read. An arena has one even if it gives none."""
+    name = item.get("id", Arena.model_fields["id"].default if path == arena_of(path) else None)
+    return name if isinstance(name, str) else None
+
+
+def arena_of(path: Path) -> Path:
+    """Return the path of the arena that a path lies in, or ()."""
+    if path[:1] == ("arena",):
+        return path[:1]
+    return path[:2] if path[:1] == ("arenas",) and len(path) > 1 else ()
+
+
 def object_of(path: Path) -> Path:
-    """Return the path of the region, wall, door, bridge or source that a path lies in, or ()."""
-    for start in KINDS.values():
-        if path[: len(start)] == start and len(path) > len(start):
-            return path[: len(start) + 1]
-    return ()
+    """Return the path of the listed object, other than an arena, that a path lies in, or ()."""
+    if path[:1] == ("triggers",) and path[2:3] == ("actions",) and len(path) > 3:
+        return path[:4]
+    depth = len(arena_of(path))
+    lists = IN_AN_ARENA.values() if depth else ("stimuli", "triggers")
+    return path[: depth + 2] if len(path) > depth + 1 and path[depth] in lists else ()
 
 
 def unused_id(stem: str, taken: Collection[str]) -> str:

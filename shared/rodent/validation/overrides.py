@@ -6,9 +6,20 @@ from typing import Any
 
 from rodent.errors import RodentError, UnknownName, shorten
 from rodent.schemas.diagnostics import Patch, Path
-from rodent.validation.findings import replace
+from rodent.validation.findings import (
+    IN_AN_ARENA,
+    arena_of,
+    id_of,
+    object_of,
+    objects_at,
+    objects_of,
+    put,
+    replace,
+    value_at,
+)
 
-_IN_THE_ARENA = ("regions", "walls", "doors", "bridges")
+_ANYWHERE = {field: kind for kind, field in IN_AN_ARENA.items()} | {"arenas": "arena"}
+"""The lists whose objects are found by id, whichever arena holds them."""
 
 
 def overrides_to_patch(document: dict[str, Any], overrides: Mapping[str, object]) -> Patch:
@@ -17,26 +28,49 @@ def overrides_to_patch(document: dict[str, Any], overrides: Mapping[str, object]
     ordered = sorted(paths.values(), key=lambda path: list(map(str, path)))
     if any(later[: len(path)] == path for path, later in pairwise(ordered)):
         raise RodentError("One override lies within another. Keep one of them.")
-    return [replace(paths[name], value) for name, value in overrides.items()]
+    return [
+        (put if paths[name][-1] in _unwritten(paths[name][:-1]) else replace)(paths[name], value)
+        for name, value in overrides.items()
+    ]
+
+
+def _unwritten(holder: Path) -> tuple[str, ...]:
+    """Return the fields that even a filled-in document may leave out of an object."""
+    if not holder:
+        return "arenas", "triggers"
+    if holder == arena_of(holder):
+        return "id", "label", "entry_points"
+    return ("arena",) if holder[0] == "stimuli" and holder == object_of(holder) else ()
 
 
 def _find(document: dict[str, Any], name: str) -> Path:
-    parts = name.split(".")
-    value: Any = document
-    path: Path = ()
-    for part in ["arena", *parts] if parts[0] in _IN_THE_ARENA else parts:
-        choices: dict[str, str | int] = {}
+    first, *rest = name.split(".")
+    if rest and first in _ANYWHERE:
+        path = _choose(name, rest.pop(0), _by_id(objects_of(document, _ANYWHERE[first])))
+    else:
+        path, rest = ("arena",) if first in IN_AN_ARENA.values() else (), [first, *rest]
+    for part in rest:
+        value = value_at(document, path)
         if isinstance(value, dict):
-            choices = {key: key for key in value}
-        elif isinstance(value, list):
-            choices = {
-                item["id"]: n
-                for n, item in enumerate(value)
-                if isinstance(item, dict) and "id" in item
-            }
-        if part not in choices:
-            raise RodentError(
-                f"In the override {shorten(name)}: {UnknownName('field or id', part, choices)}"
-            )
-        path, value = (*path, choices[part]), value[choices[part]]
+            choices = [(key, (*path, key)) for key in dict.fromkeys((*value, *_unwritten(path)))]
+        else:
+            choices = _by_id(objects_at(document, path))
+        path = _choose(name, part, choices)
     return path
+
+
+def _by_id(objects: list[tuple[Path, dict[str, Any]]]) -> list[tuple[str, Path]]:
+    return [(name, path) for path, item in objects if (name := id_of(path, item))]
+
+
+def _choose(name: str, part: str, choices: list[tuple[str, Path]]) -> Path:
+    found = [path for choice, path in choices if choice == part]
+    if not found:
+        unknown = UnknownName("field or id", part, dict(choices))
+        raise RodentError(f"In the override {shorten(name)}: {unknown}")
+    if len(found) > 1:
+        raise RodentError(
+            f"In the override {shorten(name)}: several arenas have {shorten(part)}. Say which, "
+            "by beginning with arenas.<its id>."
+        )
+    return found[0]

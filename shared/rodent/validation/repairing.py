@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from rodent.schemas import Diagnostic, Repair, Report
-from rodent.schemas.diagnostics import Patch, pointer_to
+from rodent.schemas.diagnostics import Patch
 from rodent.validation.checking import check_data
 from rodent.validation.edits import Edit, EditBus
-from rodent.validation.findings import KINDS
 
 MOST_ROUNDS = 100
 # Each stage can clear or reveal faults of the later ones, so it is validated again before them.
-_STAGES = ("structure", "reference", "geometry", "reachability")
+_STAGES = ("structure", "reference", "geometry", "broken-passage", "reachability")
+_LISTS_ADDED_TO = ("/doors", "/entry_points")
 
 
 class RepairPlan(NamedTuple):
@@ -75,7 +75,9 @@ def _next_stage(report: Report, unsafe: bool, tried: set[str]) -> list[Diagnosti
         and found.repair.model_dump_json() not in tried
     ]
     stages = ([found for found in allowed if found.category == stage] for stage in _STAGES)
-    return next((stage for stage in stages if stage), [])
+    stage = next((stage for stage in stages if stage), [])
+    # A way back is placed by entry points and pair ids, which the rules before it may change.
+    return [d for d in stage if d.category != "broken-passage" or d.code == stage[0].code]
 
 
 def _compatible(candidates: list[Diagnostic]) -> list[Diagnostic]:
@@ -97,7 +99,7 @@ def _compatible(candidates: list[Diagnostic]) -> list[Diagnostic]:
 
 def _claims(step: dict[str, Any]) -> Iterator[str]:
     """Yield the pointers that an operation needs to itself."""
-    if step.get("value") == [] and step["path"] == pointer_to(KINDS["door"]):
+    if step.get("value") == [] and step["path"].endswith(_LISTS_ADDED_TO):
         return  # it only makes room for additions
     for pointer in (step["path"], step.get("from", step["path"])):
         # Additions to one list clash only if they take the same id.

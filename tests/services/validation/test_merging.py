@@ -3,8 +3,10 @@ import copy
 import pytest
 
 import rodent
+from rodent.schemas import Document
 from rodent.schemas.messages import Merge
 from rodent_validation.merging import merge
+from tests.validation.linked import linked
 
 
 @pytest.fixture
@@ -75,3 +77,23 @@ def test_my_new_order_is_kept(sides):
     mine["arena"]["regions"].reverse()
     theirs["arena"]["regions"][0]["label"] = "Theirs"
     assert merged(sides).document["arena"]["regions"] == theirs["arena"]["regions"][::-1]
+
+
+def test_two_new_arenas_with_one_id_are_both_kept_with_their_passages():
+    base = linked({"/arenas": [], "/triggers": [], "/stimuli": [], "/arena/entry_points": []})
+    mine = linked({"/arenas/0/depth": 41, "/arena/entry_points/0/position": [30, 30]})
+    mine["triggers"][0] |= {"region": None, "zone": {"rect": [0, 90, 10, 10]}}
+    found = merged([Document.model_validate(side).to_dict() for side in (base, mine, linked())])
+    assert found.clashes == []
+    assert [one.after for one in found.renamed] == [
+        *("cage_2", "nest_2", "screen_2", "flap_2", "home_2", "sound_2", "out_2", "back_2"),
+        "tube_2",
+    ]
+    passages = [trigger["actions"][-1] for trigger in found.document["triggers"]]
+    assert [(p["arena"], p["entry_point"], p["pair"]) for p in passages] == [
+        ("cage", "inside", "tube"),
+        ("main", "home", "tube"),
+        ("cage_2", "inside", "tube_2"),
+        ("main", "home_2", "tube_2"),
+    ]
+    assert rodent.validate(found.document).diagnostics == []

@@ -7,6 +7,7 @@ from rodent_presets import preset_paths
 from rodent_service.web import INTERNAL_HEADER
 from rodent_validation import accepting
 from tests.support.team import ok, refusal
+from tests.validation.linked import SHUT_FLAP, linked
 
 POSTS = [
     "/validate",
@@ -90,3 +91,15 @@ def test_an_inspection_fills_in_a_document_whose_only_faults_are_geometric(team,
     assert (found["report"]["ok"], found["document"]["rat"]["start"]) == (False, [0, 0])
     [[ring]] = found["unreachable"]
     assert min(x for x, _ in ring) > 50
+
+
+def test_each_arena_has_its_own_geometry_and_unreachable_floor(team):
+    document = linked(SHUT_FLAP)
+    found = ok(team.http.post("/inspect", content=json.dumps(document)))
+    sealed = found["unreachable_by_arena"]
+    assert found["unreachable"] == sealed["main"] == []
+    assert min(x for x, _ in sealed["cage"][0][0]) > 60
+    cage = ok(team.http.post("/geometry", json={"document": document, "arena": "cage"}))
+    assert (cage["floor"][2], cage["unreachable"]) == ([120, 40], sealed["cage"])
+    reply = team.http.post("/geometry", json={"document": document, "arena": "cgae"})
+    assert "Did you mean 'cage'?" in reply.json()["detail"]

@@ -6,7 +6,8 @@ import shapely
 
 from rodent.geometry.relief import SEAM_CM
 from rodent.validation.findings import Code, Finding
-from rodent.validation.subject import Subject
+from rodent.validation.site import Site
+from rodent.validation.subject import in_each_arena
 
 CODE = Code(
     "bridge-by-name-only",
@@ -16,20 +17,22 @@ CODE = Code(
 )
 
 
-def check(subject: Subject) -> Iterator[Finding]:
-    if not subject.knows("bridge"):
+@in_each_arena
+def check(site: Site) -> Iterator[Finding]:
+    if not site.knows("bridge"):
         return
-    plan = subject.plan
+    plan = site.plan
     shapes = {zone.region.id: zone.shape for zone in plan.zones}
     bridges = shapely.union_all([shapes[name] for name in sorted(plan.bridge_regions)])
     bridges = bridges.buffer(SEAM_CM)
-    for path, region in subject.regions():
+    for path, region in site.regions():
         names = {"id": region.id, "label": region.label, "kind": region.kind}
         field = next((field for field, name in names.items() if "bridge" in name.lower()), None)
         if field and not bridges.covers(shapes[region.id]):
             yield Finding(
                 (*path, field),
                 f"Region '{region.id}' is named like a bridge, but is in none, so it will not "
-                "act as one. List it as a deck or a ramp in arena.bridges, or rename it.",
+                f"act as one. List it as a deck or a ramp in {site.spell('bridges')}, "
+                "or rename it.",
                 (region.id,),
             )

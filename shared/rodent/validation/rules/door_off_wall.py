@@ -8,7 +8,8 @@ from rodent.geometry.relief import SEAM_CM
 from rodent.geometry.solids import doorway_span
 from rodent.schemas import Door
 from rodent.validation.findings import Code, Finding, Fix, cm, put, tidy
-from rodent.validation.subject import Subject
+from rodent.validation.site import Site
+from rodent.validation.subject import in_each_arena
 
 FURTHEST_CM = 2.0
 CODE = Code(
@@ -33,8 +34,9 @@ def snapped(wall: Box, door: Door) -> list[float]:
     return [*map(tidy, wall.at(min(max(wall.offset_along(door.position), -room), room)))]
 
 
-def check(subject: Subject) -> Iterator[Finding]:
-    for path, door, wall in subject.doors:
+@in_each_arena
+def check(site: Site) -> Iterator[Finding]:
+    for path, door, wall in site.doors:
         distance = distance_from_wall(wall, door)
         if distance > FURTHEST_CM:
             place, position = (*path, "position"), snapped(wall, door)

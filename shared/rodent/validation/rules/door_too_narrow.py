@@ -7,7 +7,8 @@ from rodent.geometry.solids import doorway_span
 from rodent.validation.access import DOORWAY_RADII
 from rodent.validation.findings import Code, Finding, Fix, cm, put, tidy
 from rodent.validation.rules.door_off_wall import snapped
-from rodent.validation.subject import Subject
+from rodent.validation.site import Site
+from rodent.validation.subject import in_each_arena
 
 CODE = Code(
     "door-too-narrow",
@@ -18,11 +19,12 @@ CODE = Code(
 )
 
 
-def check(subject: Subject) -> Iterator[Finding]:
-    radius = subject.document.rat.radius
+@in_each_arena
+def check(site: Site) -> Iterator[Finding]:
+    radius = site.document.rat.radius
     body = 2 * radius + TOUCHING_CM
-    doors = [entry for entry in subject.doors if entry[1].id in subject.plan.working_doors]
-    for path, door, wall in doors if subject.knows("rat") else ():
+    doors = [entry for entry in site.doors if entry[1].id in site.plan.working_doors]
+    for path, door, wall in doors if site.knows("rat") else ():
         low, high = doorway_span(wall, door)
         if high - low > body:
             continue

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from rodent.geometry.relief import SEAM_CM
 from rodent.validation.findings import Code, Finding, Fix, cm, put, tidy
 from rodent.validation.rules.door_off_wall import FURTHEST_CM, distance_from_wall
-from rodent.validation.subject import Subject
+from rodent.validation.site import Site
+from rodent.validation.subject import in_each_arena
 
 CODE = Code(
     "door-wider-than-wall",
@@ -17,8 +18,9 @@ CODE = Code(
 )
 
 
-def check(subject: Subject) -> Iterator[Finding]:
-    for path, door, wall in subject.doors:
+@in_each_arena
+def check(site: Site) -> Iterator[Finding]:
+    for path, door, wall in site.doors:
         length = 2 * wall.half_length
         if door.width > length + SEAM_CM:
             off_centre = abs(wall.offset_along(door.position))

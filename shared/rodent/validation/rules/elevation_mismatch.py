@@ -8,7 +8,8 @@ import shapely
 from rodent.geometry.zones import Zone, first_zone_at
 from rodent.schemas.diagnostics import Path
 from rodent.validation.findings import Code, Finding, Fix, cm, put
-from rodent.validation.subject import Subject
+from rodent.validation.site import Site
+from rodent.validation.subject import in_each_arena
 
 USUAL_HEIGHT_CM = 10
 RAISED_KINDS = ("bridge", "platform")
@@ -22,18 +23,19 @@ CODE = Code(
 )
 
 
-def check(subject: Subject) -> Iterator[Finding]:
-    if not subject.knows("bridge"):
+@in_each_arena
+def check(site: Site) -> Iterator[Finding]:
+    if not site.knows("bridge"):
         return  # any region might be a ramp
-    plan = subject.plan
+    plan = site.plan
     zones = {zone.region.id: zone for zone in plan.zones}
-    for path, region in subject.regions():
+    for path, region in site.regions():
         surface = plan.surfaces.get(region.id)
         if surface and surface.slope:
             continue
         if region.kind in RAISED_KINDS:
-            if not region.elevation and not _inherits_height(subject, zones[region.id]):
-                yield _flat(subject, path, zones[region.id])
+            if not region.elevation and not _inherits_height(site, zones[region.id]):
+                yield _flat(site, path, zones[region.id])
         elif region.elevation:
             kind = "bridge" if region.id in plan.bridge_regions else "platform"
             patch = [put((*path, "kind"), kind)]
@@ -48,22 +50,24 @@ def check(subject: Subject) -> Iterator[Finding]:
             )
 
 
-def _inherits_height(subject: Subject, zone: Zone) -> bool:
+def _inherits_height(site: Site, zone: Zone) -> bool:
     if zone.region.elevation is not None:
         return False
-    if not subject.knows("region"):
+    if not site.knows("region"):
         return True
-    surfaces = subject.plan.surfaces
-    shaped = [other for other in subject.plan.zones if other.region.id in surfaces]
+    surfaces = site.plan.surfaces
+    shaped = [other for other in site.plan.zones if other.region.id in surfaces]
     (first,) = first_zone_at(shaped, np.array(zone.shape.point_on_surface().coords))
     return bool(first < len(shaped) and surfaces[shaped[first].region.id].high > 0)
 
 
-def _flat(subject: Subject, path: Path, zone: Zone) -> Finding:
-    region, plan, rat = zone.region, subject.plan, subject.document.rat
+def _flat(site: Site, path: Path, zone: Zone) -> Finding:
+    region, plan, rat = zone.region, site.plan, site.document.rat
     # Raising it may put edges around it, or any other surface, and none must run through the rat.
     shaped = [zone.shape, *(z.shape for z in plan.zones if z.region.id in plan.surfaces)]
-    if shapely.dwithin(shapely.boundary(shaped), shapely.Point(rat.start), rat.radius).any():
+    if shapely.dwithin(
+        shapely.boundary(shaped), shapely.MultiPoint(site.landings), rat.radius
+    ).any():
         fix = Fix("Make it plain floor", False, [put((*path, "kind"), "floor")])
     else:
         decks = (b.deck for b in plan.arena.bridges if region.id in b.deck)

@@ -17,12 +17,11 @@ CODE = Code(
 
 
 def check(subject: Subject) -> Iterator[Finding]:
-    access = subject.access
-    if access is None:
-        return
-    for path, region in subject.regions():
-        share = access.reachable_share(region.id)
-        if 0 < share < ENOUGH - 1e-6:
-            lost = min(1 - share, 0.99)  # never rounded up to all of it
-            trouble = f"{lost:.0%} of the open floor of region '{region.id}' cannot be reached"
-            yield sealed(subject, path, region, trouble, access.way_into(region.id, ENOUGH - 1e-6))
+    for site, access in subject.accesses.items():
+        for path, region in site.regions():
+            share = access.reachable_share(region.id)
+            if 0 < share < ENOUGH - 1e-6:
+                lost = min(1 - share, 0.99)  # never rounded up to all of it
+                trouble = f"{lost:.0%} of the open floor of region '{region.id}' cannot be reached"
+                openings = access.way_into(access.open_floor[region.id], ENOUGH - 1e-6)
+                yield site.named_in(sealed(site, path, region.id, region, trouble, openings))

@@ -6,10 +6,11 @@ import numpy as np
 import shapely
 
 from rodent.geometry import Solid
-from rodent.geometry.reach import floor_at_start
+from rodent.geometry.reach import FreeFloor, floor_at_start
 from rodent.geometry.zones import first_zone_at
 from rodent.schemas import Point
 from rodent.validation.findings import Code, Finding, Fix, cm, put, tidy
+from rodent.validation.site import Site
 from rodent.validation.subject import Subject
 
 CODE = Code(
@@ -19,41 +20,53 @@ CODE = Code(
     "The body starts off the floor, or overlapping a wall, a closed door or an edge.",
     "Moves it to the nearest free spot. Safe if it only steps back, within its region.",
 )
+FITS_NOWHERE = "It fits nowhere in this arena: make it smaller, or clear some floor."
 # If one of these was left out, the solid may not really be there.
 _COULD_REMOVE = {"outer": (), "door": (), "wall": ("door",), "edge": ("region", "bridge")}
 
 
 def check(subject: Subject) -> Iterator[Finding]:
-    rat, plan = subject.document.rat, subject.plan
-    floor = floor_at_start(plan, rat.radius)
-    if not subject.knows("rat") or floor.holds(rat.start):
+    rat, site = subject.document.rat, subject.sites[0]
+    floor = floor_at_start(site.plan, rat.radius)
+    if not (blockage := blockage_at(site, floor, rat.start)):
         return
-    number, distance = floor.nearest_solid(rat.start)
-    solid, outside = plan.solids[number], plan.floor.distance(shapely.Point(rat.start))
-    if not outside and not subject.knows(*_COULD_REMOVE[solid.kind]):
-        return
-    if outside:
-        trouble = f"{cm(outside)} off the floor"
-    else:
-        trouble = f"where its body overlaps {_name(solid)} by {cm(rat.radius - distance)}"
-    fix, advice = None, "It fits nowhere in this arena: make it smaller, or clear some floor."
-    if subject.start:
-        spot = [*map(tidy, subject.start)]
-        safe = subject.whole and _steps_back(subject, subject.start)
+    trouble, related = blockage
+    fix, advice = None, FITS_NOWHERE
+    if site.start:
+        spot = [*map(tidy, site.start)]
+        safe = steps_back(subject, site, floor, rat.start, site.start)
         fix = Fix(f"Start at {spot}", safe, [put(("rat", "start"), spot)])
         advice = "Move rat.start."
-    related = tuple(name for name in (solid.door, solid.wall) if name and not outside)
     message = f"The rat starts at {[*map(tidy, rat.start)]}, {trouble}. {advice}"
     yield Finding(("rat", "start"), message, related, fix)
 
 
-def _steps_back(subject: Subject, spot: Point) -> bool:
-    """Whether a spot is close to the start, in the same region, with nothing between them."""
-    rat, plan = subject.document.rat, subject.plan
-    step = shapely.LineString([rat.start, spot])
-    before, after = first_zone_at(plan.zones, np.array([rat.start, spot]))
-    crossed = floor_at_start(plan, rat.radius).tree.query(step, "intersects")
-    return bool(step.length <= 1.5 * rat.radius and before == after and not len(crossed))
+def blockage_at(site: Site, floor: FreeFloor, point: Point) -> tuple[str, tuple[str, ...]] | None:
+    """Return why the body certainly does not fit at a point, and the ids of what is in the way."""
+    if not site.knows("rat") or floor.holds(point):
+        return None
+    if outside := site.plan.floor.distance(shapely.Point(point)):
+        return f"{cm(outside)} off the floor", ()
+    number, distance = floor.nearest_solid(point)
+    solid = site.plan.solids[number]
+    if not site.knows(*_COULD_REMOVE[solid.kind]):
+        return None
+    trouble = f"where its body overlaps {_name(solid)} by {cm(floor.radius - distance)}"
+    return trouble, tuple(name for name in (solid.door, solid.wall) if name)
+
+
+def steps_back(subject: Subject, site: Site, floor: FreeFloor, point: Point, spot: Point) -> bool:
+    """Whether a spot is close to a point, in the same region and zones, with nothing between."""
+    step = shapely.LineString([point, spot])
+    before, after = first_zone_at(site.plan.zones, np.array([point, spot]))
+    watches = (watch for watch in subject.watches if watch.site is site)
+    return bool(
+        subject.whole
+        and step.length <= 1.5 * floor.radius
+        and before == after
+        and not len(floor.tree.query(step, "intersects"))
+        and all(watch.holds(point) == watch.holds(spot) for watch in watches)
+    )
 
 
 def _name(solid: Solid) -> str:

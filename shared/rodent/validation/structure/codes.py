@@ -28,15 +28,16 @@ DUPLICATE_ID = Code(
     "duplicate-id",
     "error",
     "reference",
-    "Two objects of one kind share an id.",
-    "Renames the later one; doors stay with their own wall. Safe, unless a bridge or the "
-    "treatment names the region.",
+    "Two objects of one kind share an id: in any arenas, or for entry points in one.",
+    "Renames the later one; doors stay with their own wall. Safe, unless something names the "
+    "id and could mean either.",
 )
 UNKNOWN_REFERENCE = Code(
     "unknown-reference",
     "error",
     "reference",
-    "A door's wall, a bridge's region, a material or the treatment's chamber does not exist.",
+    "A material, the treatment's chamber, a trigger's region, an action's door or source, or an "
+    "arena does not exist; or a door's wall or a bridge's region is not in its arena.",
     "Names the wall under the door, or the nearest name. Safe if that leaves no doubt.",
 )
 

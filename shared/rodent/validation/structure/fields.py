@@ -5,10 +5,11 @@ from typing import Any
 from pydantic import ValidationError
 
 from rodent.errors import InvalidExperiment, nearest_name
-from rodent.schemas import MATERIALS, Document, Door, Ramp, Region, Wall
+from rodent.schemas import MATERIALS, Document, Door, Ramp, Region, Trigger, Wall
 from rodent.schemas.arena import DOOR_STATE_FIELDS
 from rodent.schemas.base import checked, field_type
 from rodent.schemas.faults import Fault, explain
+from rodent.schemas.triggers import TriggerZone
 from rodent.validation.findings import Code, Finding, Fix, put, remove, rename, value_at
 from rodent.validation.structure import codes
 from rodent.validation.structure.spelling import is_slip
@@ -48,7 +49,14 @@ def _rename_field(data: Any, fault: Fault) -> Fix | None:
     value = holder[fault.path[-1]]
     try:
         checked(field_type(fault.holder, name), value, name)
-        if fault.holder in (Region, Wall, Door, Ramp):  # their fields must also agree
+        if fault.holder in (
+            Region,
+            Wall,
+            Door,
+            Ramp,
+            Trigger,
+            TriggerZone,
+        ):  # their fields must also agree
             known = holder.keys() & {*fault.holder.model_fields, *DOOR_STATE_FIELDS}
             checked(fault.holder, {key: holder[key] for key in known} | {name: value}, "")
     except InvalidExperiment as refusal:

@@ -2,9 +2,10 @@
 
 import json
 import re
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from itertools import islice
+from itertools import accumulate, islice
 from typing import Any, NamedTuple
 
 from pydantic import BaseModel
@@ -12,19 +13,29 @@ from pydantic import BaseModel
 from rodent.errors import shorten
 from rodent.schemas import SCHEMA_VERSION, limits
 from rodent.schemas.diagnostics import Path
-from rodent.validation.findings import Code, Finding, objects_at, value_at
+from rodent.validation.findings import (
+    KINDS,
+    Code,
+    Finding,
+    lists_of,
+    objects_at,
+    objects_of,
+    value_at,
+)
 from rodent.validation.structure import codes
 
 _TOO_LONG = f"The document is over the limit of {limits.DOCUMENT_BYTES / 1e6:g} MB."
 _TOO_DEEP = f"The document nests deeper than the limit of {limits.NESTING} levels."
-_LISTS = {
-    ("arena", "walls"): limits.WALLS,
-    ("arena", "doors"): limits.DOORS,
-    ("arena", "regions"): limits.REGIONS,
-    ("arena", "bridges"): limits.REGIONS,
-    ("stimuli",): limits.SOURCES,
-    ("materials",): 100,
+_MOST = {
+    "wall": limits.WALLS,
+    "door": limits.DOORS,
+    "region": limits.REGIONS,
+    "bridge": limits.REGIONS,
+    "entry point": limits.ENTRY_POINTS,
+    "source": limits.SOURCES,
+    "trigger": limits.TRIGGERS,
 }
+_MOST_MATERIALS = 100
 # No sound document comes near these; they keep the refusal of a senseless one quick.
 _MOST_HOLDERS = 100_000
 _MOST_BRIDGE_PARTS = 4 * limits.REGIONS
@@ -156,29 +167,49 @@ def _check_limits(data: Any) -> None:
         )
         raise Unreadable(codes.NEWER_VERSION, message, ("schema_version",))
 
-    for path, most in _LISTS.items():
-        _check_count(_length(value_at(data, path)), most, str(path[-1]), path)
-    timed = objects_at(data, ("arena", "doors")) + objects_at(data, ("stimuli",))
-    _check_count(sum(_length(item.get("events")) for _, item in timed), limits.EVENTS, "events", ())
-    corners = sum(
-        _length(item.get("polygon")) for _, item in objects_at(data, ("arena", "regions"))
-    )
-    _check_count(corners, limits.ALL_POLYGON_CORNERS, "polygon corners", ("arena", "regions"))
-    outline = ("arena", "outline")
-    _check_count(_length(value_at(data, outline)), limits.POLYGON_CORNERS, "corners", outline)
-    bridges = objects_at(data, ("arena", "bridges"))
-    parts = sum(_length(item.get("deck")) + _length(item.get("ramps")) for _, item in bridges)
-    _check_count(parts, _MOST_BRIDGE_PARTS, "decks and ramps", ("arena", "bridges"))
+    _check_sizes(data)
+
+
+def _check_sizes(data: Any) -> None:
+    """The limits hold for all arenas together."""
+
+    def held(kind: str, *fields: Path) -> list[tuple[Path, int]]:
+        """Return for each list of a kind the length of these fields in all its objects."""
+        return [
+            (start, sum(_length(value_at(item, field)) for _, item in items for field in fields))
+            for start in lists_of(data, kind)
+            if (items := objects_at(data, start))
+        ]
+
+    _check_total([(("arenas",), 1 + _length(value_at(data, ("arenas",))))], limits.ARENAS, "arenas")
+    for kind, most in _MOST.items():
+        counts = [(start, _length(value_at(data, start))) for start in lists_of(data, kind)]
+        _check_total(counts, most, KINDS[kind].replace("_", " "))
+    materials = _length(value_at(data, ("materials",)))
+    _check_total([(("materials",), materials)], _MOST_MATERIALS, "materials")
+    events = sum(count for _, count in held("door", ("events",)) + held("source", ("events",)))
+    _check_total([((), events)], limits.EVENTS, "events")
+    corners = held("region", ("polygon",)) + held("trigger", ("zone", "polygon"))
+    _check_total(corners, limits.ALL_POLYGON_CORNERS, "polygon corners")
+    for path, arena in objects_of(data, "arena"):
+        outline = (*path, "outline"), _length(arena.get("outline"))
+        _check_total([outline], limits.POLYGON_CORNERS, "corners")
+    _check_total(held("bridge", ("deck",), ("ramps",)), _MOST_BRIDGE_PARTS, "decks and ramps")
+    for path, trigger in objects_of(data, "trigger"):
+        actions = (*path, "actions"), _length(trigger.get("actions"))
+        _check_total([actions], limits.ACTIONS, "actions in one trigger")
 
 
 def _length(value: object) -> int:
     return len(value) if isinstance(value, list | dict) else 0
 
 
-def _check_count(count: int, most: int, noun: str, path: Path) -> None:
-    if count > most:
-        message = f"The document has {count:,} {noun}, and the limit is {most:,}."
-        raise Unreadable(codes.TOO_LARGE, message, path)
+def _check_total(counts: list[tuple[Path, int]], most: int, noun: str) -> None:
+    """Refuse a total past its limit, at the list that takes it there."""
+    totals = list(accumulate(count for _, count in counts))
+    if totals and totals[-1] > most:
+        message = f"The document has {totals[-1]:,} {noun}, and the limit is {most:,}."
+        raise Unreadable(codes.TOO_LARGE, message, counts[bisect_right(totals, most)][0])
 
 
 def _repeated_keys(
