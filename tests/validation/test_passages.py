@@ -14,6 +14,7 @@ from rodent.validation import Edit, EditBus, check_data, reach_by_arena
 from rodent.validation.overrides import overrides_to_patch
 from rodent.validation.rewriting import rewrite
 from rodent.validation.source_text import SourceText
+from tests.support.documents import door
 from tests.validation.linked import (
     BACK,
     CAGE,
@@ -43,6 +44,7 @@ from tests.validation.support import (
     mended,
     mistyped,
     only,
+    strip,
 )
 from tests.validation.test_reading import check_report
 from tests.validation.test_repairs import check_every_repair, check_plans
@@ -134,6 +136,18 @@ def test_reach_is_followed_through_the_most_arenas_and_triggers():
     broken = chain(16, 200)
     broken["triggers"] = [t for t in broken["triggers"] if t["actions"][0].get("door") != "d13"]
     assert [d.related[0] for d in rodent.validate(broken).warnings] == ["a14", "a15", "r13", "on14"]
+
+
+def test_a_row_of_doors_is_opened_one_by_one_as_far_as_the_triggers_go():
+    doors = [door((20 * n, 20), id=f"d{n}", wall=f"wall{n}", open=False) for n in range(1, 40)]
+    keys_to = [
+        {"id": f"t{n}", "region": f"room{n - 1}", "actions": [OPEN_FLAP | {"door": f"d{n}"}]}
+        for n in range(1, 38)
+    ]
+    # This one lies wholly in a doorway, which is floor only once its door has opened.
+    keys_to.append(trigger("sill", [739, 10, 2, 20], OPEN_FLAP | {"door": "d38"}))
+    found = rodent.validate(strip(40, doors=doors) | {"triggers": keys_to}).diagnostics
+    assert [one.related for one in found] == [["room39", "d39"]]
 
 
 def test_a_faulty_action_hides_no_other():

@@ -71,6 +71,23 @@ class FreeFloor:
         areas = shapely.area(shapely.intersection(self.parts[touched], shape))
         return {int(n): float(a) for n, a in zip(touched, areas, strict=True) if a > TOUCHING_CM**2}
 
+    @functools.cached_property
+    def gateways(self) -> list[tuple[list[str], list[int]]]:
+        """For each patch that closed doors alone take away: those doors, and the parts beside it."""
+        plan = self.plan
+        doors = {n: door for n in self.solids.tolist() if (door := plan.solids[n].door)}
+        if not doors:
+            return []
+        names, blocked = list(doors.values()), grow(plan.solid_shapes[list(doors)], self.radius)
+        all_open = shapely.multipolygons(free_floor(plan, self.radius, frozenset()).parts)
+        found, tree = [], shapely.STRtree(blocked)
+        for patch in shapely.get_parts(shapely.intersection(all_open, shapely.union_all(blocked))):
+            near = np.sort(tree.query(patch))
+            over = near[shapely.area(shapely.intersection(blocked[near], patch)) > 0]
+            beside = np.sort(self.part_tree.query(patch, "dwithin", TOUCHING_CM)).tolist()
+            found.append(([names[number] for number in over], beside))
+        return found
+
     def settle(self, point: Point) -> Point | None:
         """Return the point if the body fits there, else the nearest spot where it does, if any."""
         return point if self.holds(point) else self.nearest_spot(point)

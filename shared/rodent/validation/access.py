@@ -12,7 +12,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from rodent.geometry.reach import TOUCHING_CM, FreeFloor, Shapes, free_floor, grow
+from rodent.geometry.reach import FreeFloor, Shapes
 from rodent.geometry.shapes import GRID_CM
 from rodent.schemas import Point, limits
 
@@ -98,16 +98,8 @@ class Access:
 
     def _closed_doors(self) -> Iterator[_Link]:
         """Link the parts that meet across floor which closed doors alone take away."""
-        plan = self.plan
-        closed = [number for number in self.floor.solids if plan.solids[number].door]
-        if not closed:
-            return
-        blocked = grow(plan.solid_shapes[closed], self.radius)
-        all_open = shapely.multipolygons(free_floor(plan, self.radius, frozenset()).parts)
-        for patch in shapely.get_parts(shapely.intersection(all_open, shapely.union_all(blocked))):
-            doors = np.flatnonzero(shapely.area(shapely.intersection(blocked, patch)) > 0)
-            openings = tuple(Opening(door=plan.solids[closed[number]].door) for number in doors)
-            beside = np.sort(self.floor.part_tree.query(patch, "dwithin", TOUCHING_CM)).tolist()
+        for doors, beside in self.floor.gateways:
+            openings = tuple(Opening(door=door) for door in doors)
             yield from ((a, b, openings) for a, b in itertools.combinations(beside, 2))
 
     def _possible_doorways(self) -> Iterator[_Link]:

@@ -3,12 +3,12 @@
 import functools
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from rodent.geometry.reach import TOUCHING_CM
+from rodent.geometry.reach import TOUCHING_CM, FreeFloor
 from rodent.geometry.shapes import region_corners
 from rodent.schemas import Action, EntryPoint, Point, Trigger
 from rodent.schemas.arena import Shape
@@ -27,6 +27,7 @@ class Watch:
     place: Shape
     site: Site
     sites: dict[str, Site]
+    _parts: dict[FreeFloor, set[int]] = field(default_factory=dict, init=False)
 
     def actions(self) -> Iterator[tuple[Path, Action]]:
         return zip(self.action_paths, self.trigger.actions, strict=True)
@@ -35,10 +36,16 @@ class Watch:
     def shape(self) -> shapely.Polygon:
         return shapely.Polygon(region_corners(self.place))
 
-    @functools.cached_property
+    def parts_of(self, floor: FreeFloor) -> set[int]:
+        """Return the parts of a free floor that it lies on."""
+        if floor not in self._parts:
+            self._parts[floor] = set(floor.areas_in(self.shape))
+        return self._parts[floor]
+
+    @property
     def parts(self) -> set[int]:
         """The parts of its arena's open floor that it lies on."""
-        return set(self.site.open_floor.areas_in(self.shape))
+        return self.parts_of(self.site.open_floor)
 
     @functools.cached_property
     def ground(self) -> BaseGeometry:
