@@ -12,7 +12,7 @@ def drawn(page, step=None):
     - `doors`: by id, from 0 (closed) to 1 (open)
     - `sources`: by id, `position` and `on`
     - `camera`: `name`, `position`, `heading`, `pitch`
-    - `step`, `overlay`, `trail` (its pieces), `materials`
+    - `step`, `arena`, `overlay`, `trail` (its pieces), `materials`
     - counts: `builds`, `frames`, `geometries`, `textures`, `calls`, `triangles`
     """
     at_rest = """async ([selector, step]) => {

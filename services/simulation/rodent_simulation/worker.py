@@ -14,6 +14,7 @@ from rodent_service.database import BYPASSES_POLICIES, TOO_MIGHTY
 from rodent_service.logs import log, log_as_json
 from rodent_service.queue import WORK, celery_app, wake_a_worker
 from rodent_service.settings import WorkerSettings
+from rodent_simulation.compiling import compile_triggers_aside
 from rodent_simulation.jobs import warm_up
 from rodent_simulation.leases import JobQueue
 
@@ -71,6 +72,7 @@ def serve() -> None:
     except psycopg.OperationalError as error:
         raise RodentError(f"Cannot use the database: {error}") from None
     warm_up()
+    compile_triggers_aside()
     app = create_app(settings)
 
     def start_sweeping(**_: Any) -> None:

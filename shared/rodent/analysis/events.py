@@ -8,7 +8,7 @@ from rodent.engine import Simulation
 from rodent.engine.kernels.state_layout import DONE, FIRED, TOO_MANY_JUMPS, TOO_MANY_WAITING
 from rodent.engine.tables.protocol import working_actions
 from rodent.schemas import Action, Change, Document, Trigger
-from rodent.schemas.records import Event, Intervention
+from rodent.schemas.records import Event, EventOrigin, EventType, Intervention
 from rodent.schemas.triggers import (
     DoorAction,
     MarkAction,
@@ -17,7 +17,7 @@ from rodent.schemas.triggers import (
     TreatmentAction,
 )
 
-_Happening = tuple[str, str | None, dict[str, Any]]
+_Happening = tuple[EventType, str | None, dict[str, Any]]
 
 
 def list_events(simulation: Simulation) -> list[Event]:
@@ -92,7 +92,7 @@ def _time(simulation: Simulation, step: int) -> float:
     return round(step * simulation.document.simulation.dt, 9)
 
 
-def _event(step: int, time: float, origin: str, happening: _Happening) -> Event:
+def _event(step: int, time: float, origin: EventOrigin, happening: _Happening) -> Event:
     kind, name, values = happening
     return {"step": step, "time": time, "type": kind, "id": name, "origin": origin} | values
 

@@ -8,8 +8,11 @@ from rodent.schemas import Arena
 CELLS = 50
 
 
-def occupancy(arena: Arena, track: Array) -> tuple[Array, float]:
-    """Return the (z, x) seconds in each square, and its side, for (time, x, z) rows."""
+def occupancy(arena: Arena, track: Array, here: Array | None = None) -> tuple[Array, float]:
+    """Return the (z, x) seconds in each square, and its side, for (time, x, z) rows.
+
+    `here` marks the rows that are in this arena, if not all are.
+    """
     sides = arena.depth, arena.width
     cell = max(sides) / CELLS
     time, x, z = track[1:].T
@@ -18,6 +21,6 @@ def occupancy(arena: Arena, track: Array) -> tuple[Array, float]:
         x,
         bins=[max(round(side / cell), 1) for side in sides],
         range=[(0, side) for side in sides],
-        weights=time - track[:-1, 0],
+        weights=(time - track[:-1, 0]) * (1 if here is None else here[1:]),
     )
     return seconds, cell

@@ -197,7 +197,7 @@ class LiveRun:
         elif isinstance(notice, live.Frame):
             earlier = self.state.warning if self.id else None
             self.state, self.id = notice, str(notice.live_id)
-            self.events = ([] if notice.from_start else self.events) + notice.events
+            self.events = self.events[: notice.events_before] + notice.events
             if notice.warning and notice.warning != earlier:
                 warnings.warn(notice.warning, RodentWarning, stacklevel=5)
         elif notice.code == live.RUN_FAILED:  # no fault of the command that is under way

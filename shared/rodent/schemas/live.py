@@ -122,7 +122,11 @@ class Frame(Message):
     steps: int
     time: float
     running: bool
+    ended: bool
+    """Whether a trigger has ended the run, which then takes no more steps."""
     speed: float
+    arena: str
+    """The rat's. Its place and its trail are in that arena's own coordinates."""
     x: float
     z: float
     elevation: float
@@ -137,8 +141,12 @@ class Frame(Message):
     """Says so while the model is one that was trained with another `dt`."""
     trail: list[tuple[float, float, float]]
     """The path (x, z, elevation) since the last frame, thinned if it is long."""
+    jumped: bool
+    """Whether the rat has taken a passage since. The trail then begins where it last arrived."""
     events: list[Event]
-    """Those since the last frame."""
+    """Those since the last frame, and any earlier ones that a saved run lists after them."""
+    events_before: int
+    """How many of the events sent so far come before these."""
     from_start: bool
     """Whether the trail and the events are from step 0, and replace those sent before."""
     subject: Subject | None
@@ -151,6 +159,7 @@ class FieldMap(Message):
 
     type: Literal["field"] = "field"
     stimulus: str
+    arena: str
     step: int
     values: list[list[float]]
 
@@ -169,8 +178,12 @@ Notice = Annotated[Frame | FieldMap | Refusal, Field(discriminator="type")]
 
 
 class FieldRequest(DocumentMessage):
+    """Triggers are left out, since they depend on a rat. Give what they did as `changes`."""
+
     stimulus: Reference
     """A type, or one source's id."""
+    arena: Reference | None = None
+    """Null is the first."""
     after_steps: Annotated[Step, Field(le=3_000_000)] = 0
     """Up to more than a stored recording holds."""
     changes: GivenObject = {}

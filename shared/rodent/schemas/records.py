@@ -1,17 +1,45 @@
 """What a run says about itself: its events and its provenance."""
 
-from typing import Any, Literal
+from typing import Any, Literal, NotRequired
 
-from pydantic import Field
+from pydantic import ConfigDict, Field, StrictBool, StrictInt, with_config
+from typing_extensions import TypedDict
 
 from rodent.schemas.base import Model, Seed, Step
 from rodent.schemas.changes import Change
+from rodent.schemas.models import ModelReference
 
 RUN_FORMAT_VERSION = 1
 
 Event = dict[str, Any]
 """`step`, `time`, `type`, `id` and `origin`, then what the event set."""
 Summary = dict[str, Any]
+
+EventType = Literal[
+    "door", "source", "treatment", "controller", "trigger", "mark", "passage", "end", "skipped"
+]
+EventOrigin = Literal["schedule", "trigger", "intervention"]
+"""In the order in which a step's events are listed."""
+
+
+@with_config(ConfigDict(extra="allow"))
+class RunEvent(TypedDict):
+    """As much of an event as a viewer relies on."""
+
+    step: StrictInt
+    time: float
+    type: EventType
+    id: str | None
+    origin: EventOrigin
+    open: NotRequired[StrictBool]
+    active: NotRequired[StrictBool]
+    position: NotRequired[tuple[float, float]]
+    condition: NotRequired[str]
+    profile: NotRequired[str]
+    model: NotRequired[ModelReference | None]
+    trigger: NotRequired[str]
+    arena: NotRequired[str]
+    limit: NotRequired[Literal["waiting_firings", "jumps_a_step"]]
 
 
 class Intervention(Model):

@@ -12,6 +12,7 @@ from pyarrow import parquet
 
 import rodent
 from rodent.analysis.run import run_as_parquet, run_from_parquet
+from tests.support.protocols import busy
 from tests.support.team import Person, Team, ok, refusal
 
 CHANGES = {"30": {"doors": {"gate": False}, "stimuli": {"lamp": False}}}
@@ -37,6 +38,24 @@ def test_a_batch_of_several_chunks_equals_the_local_one_in_every_format(options,
         if form != "parquet":  # text keeps every digit, and no types
             found = found.astype(expected.dtypes)
         pd.testing.assert_frame_equal(found, expected, check_exact=True)
+
+
+def test_runs_that_triggers_end_equal_the_local_ones_and_keep_their_real_length(team):
+    ok(team.save(document := busy(ends=True)))
+    experiment, asked = rodent.experiment(document), {"steps": 300, "changes": CHANGES}
+    variants = {"control": {}, "endless": {"triggers.over.enabled": False}}
+    batch = team.submit("batches", seeds={"first": 1, "count": 8}, variants=variants, **asked)
+    table, expected = table_of(team, batch), experiment.run_batch(range(1, 9), **asked)
+    found = table[:8].drop(columns="variant")
+    pd.testing.assert_frame_equal(found, expected.to_dataframe(), check_exact=True)
+    assert set(table.steps[8:]) == {300}
+
+    seed = int(found.seed[(found.steps < 300) & (found["out.firings"] > 0)].iloc[0])
+    local = experiment.run(seed=seed, **asked)
+    opened = ok(team.http.get(f"/batches/{batch['id']}/runs/{seed}?variant=control"))
+    for run in (team.submit("runs", seed=seed, **asked), team.finished("runs", opened)):
+        recording = run_from_parquet(team.http.get(f"/runs/{run['id']}/recording").content)
+        assert (run["steps"], recording.digest()) == (local.summary()["steps"], local.digest())
 
 
 def test_variants_cross_the_seeds_and_an_observer_opens_any_run(team):
@@ -186,6 +205,7 @@ FORGERIES = {
     "NUL": {"edit_header": ("provenance", {"controller": {"type": "\0"}})},
     "surrogate": {"edit_header": ("summary", {"note": "\ud800"})},
     "NaN": {"edit_header": ("summary", {"note": float("nan")})},
+    "no such arena": {"edit_table": lambda t: t.append_column("arena", t["simulated"])},
     "text for a number": {"edit_header": ("summary", {"distance_cm": "far"})},
 }
 

@@ -4,6 +4,7 @@ import io
 import json
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pytest
 from pyarrow import parquet
@@ -11,6 +12,7 @@ from pyarrow import parquet
 import rodent
 from rodent.analysis.run import run_as_parquet
 from rodent.analysis.summary import flatten_summary
+from tests.support.protocols import busy
 from tests.support.team import Team, ok, refusal
 
 
@@ -21,8 +23,8 @@ def uploaded(team, content):
 
 @pytest.mark.parametrize(
     ("edits", "steps"),
-    [({}, 700), ({"stimuli": []}, 50), ({}, 0)],
-    ids=["usual", "no sources", "no steps"],
+    [({}, 700), ({"stimuli": []}, 50), ({}, 0), (busy(ends=True), 700)],
+    ids=["usual", "no sources", "no steps", "linked, and ended"],
 )
 def test_the_review_and_the_track_equal_the_run(edits, steps, team):
     ok(team.save(document := team.edited(**edits)))
@@ -33,11 +35,15 @@ def test_the_review_and_the_track_equal_the_run(edits, steps, team):
     assert review["measures"] == flatten_summary(run.summary())
     assert review["events"] == run.events
     assert review["provenance"] | {"document": review["document"]} == run.provenance
-    assert np.sum(review["occupancy"]["seconds"]) == pytest.approx(steps / 10)
+    arenas = rows.get("arena", pd.Series("main", rows.index))[1:]
+    spent = {arena: np.sum(grid["seconds"]) for arena, grid in review["occupancy"].items()}
+    assert spent == pytest.approx({"main": 0} | dict(arenas.value_counts() / 10))
+    assert ok(team.http.get(path))["steps"] == len(arenas)
 
     track = pa.ipc.open_stream(team.http.get(f"{path}/track").raise_for_status().content).read_all()
     exposures = [f"{source['id']}.exposure" for source in document["stimuli"]]
     numbers, names = ["x", "z", "elevation", "heading", *exposures], ["region", "dominant_source"]
+    names += ["arena"] * ("arenas" in edits)
     assert track.column_names == numbers + names
     for name in numbers:
         np.testing.assert_array_equal(track[name], rows[name].astype("float32"))
@@ -49,7 +55,7 @@ def test_occupancy_has_a_row_for_each_z(team):
     document = {"name": "Long", "arena": {"width": 100, "depth": 40}, "rat": {"start": [81, 11]}}
     ok(team.save(document))
     run = team.submit("runs", steps=1)
-    occupancy = ok(team.http.get(f"/runs/{run['id']}/review"))["occupancy"]
+    occupancy = ok(team.http.get(f"/runs/{run['id']}/review"))["occupancy"]["main"]
     seconds = np.array(occupancy["seconds"])
     assert (seconds.shape, occupancy["cell_cm"]) == ((20, 50), 2)
     end = rodent.experiment(document).run(1, seed=run["seed"]).to_dataframe().iloc[-1]
@@ -92,14 +98,17 @@ def test_a_run_is_not_compared_with_one_that_the_caller_cannot_read(team, deploy
         lambda header: header["summary"].pop("response"),
         lambda header: header["summary"].update(steps="many"),
         lambda header: header["events"].append({"type": "door"}),
+        lambda header: header["events"].append(
+            {"step": 1, "time": 0.1, "type": "storm", "id": None, "origin": "schedule"}
+        ),
     ],
-    ids=["no response", "text for a number", "an event without a step"],
+    ids=["no response", "text for a number", "an event without a step", "no such event"],
 )
-def test_the_review_of_an_upload_with_an_edited_header_says_why_it_fails(edit, team):
+def test_an_upload_with_an_edited_summary_or_events_is_refused(edit, team):
     table = parquet.read_table(io.BytesIO(run_as_parquet(team.local_run())))
     edit(header := json.loads(table.schema.metadata[b"rodent-run"]))
     table = table.replace_schema_metadata({"rodent-run": json.dumps(header)})
     parquet.write_table(table, content := io.BytesIO())
-    reply = team.http.get(f"{uploaded(team, content.getvalue())}/review")
+    reply = team.http.post(f"{team.experiment}/runs/uploads", content=content.getvalue())
     assert refusal(reply) == (422, "invalid-request")
     assert "summary or events" in reply.json()["detail"]

@@ -9,6 +9,8 @@ import pytest
 import rodent
 from rodent.client.connection import ServiceError
 from rodent.errors import RodentError, RodentWarning
+from tests.support.documents import action, passage, trigger
+from tests.support.protocols import busy
 
 # Step 600 also has a scheduled event.
 CHANGES = {
@@ -47,8 +49,36 @@ def begin(hosted, driver, steps=1000):
     return live
 
 
-def test_saved_continued_and_reconnected_runs_equal_the_local_one(project, hosted, driver):
+def closed_loop():
+    """Whatever drives it, the rat is in the annex for a while, and the run ends at step 900.
+
+    It jumps and fires at steps that have interventions and scheduled events too.
+    """
+    document = busy()
+    timed = [
+        action("door", door="gate", open=False),
+        action("source", source="food", active=False, delay_s=10),
+        passage("in", arena="annex", delay_s=15),
+        action("mark", name="cue", delay_s=60),
+        passage("in", arena="annex", delay_s=64),
+        action("end", delay_s=90),
+    ]
+    document["triggers"].append(trigger("clock", [20, 45, 10, 10], *timed))
+    return document
+
+
+@pytest.fixture
+def linked(project):
+    return project.create_experiment("Linked", document=closed_loop())
+
+
+@pytest.mark.parametrize(("kind", "steps"), [("hosted", 1000), ("linked", 900)])
+def test_saved_continued_and_reconnected_runs_equal_the_local_one(
+    project, kind, steps, driver, request
+):
+    hosted = request.getfixturevalue(kind)
     local = hosted.run(1000, changes=CHANGES, model=driver)
+    assert local.summary()["steps"] == steps
     assert local.digest() != hosted.run(1000, model=driver).digest()
     with begin(hosted, driver) as live:
         live.show_field("odour")
@@ -64,6 +94,49 @@ def test_saved_continued_and_reconnected_runs_equal_the_local_one(project, hoste
         with project.continue_live(saved, middle) as live:
             again = play(live, after=middle - 1)
         assert (again.digest(), again.events) == (local.digest(), saved.events)
+
+
+def test_frames_follow_the_rat_into_an_arena_and_to_the_end(project, linked):
+    local = linked.run(1000)
+    rows = local.to_dataframe()
+    with linked.live(1000) as live:
+        live.show_field("scent")
+        assert (live.state.arena, live.field.arena, np.max(live.field.values)) == (
+            "main",
+            "main",
+            0,
+        )
+        for count, jumped, since in ((645, True, 641), (3, False, 646)):
+            frame = live.step(count)
+            path = rows[since : frame.step + 1]
+            assert (frame.arena, frame.jumped) == ("annex", jumped)
+            assert frame.trail == list(zip(path.x, path.z, path.elevation, strict=True))
+            assert (frame.x, frame.z) == frame.trail[-1][:2]
+        assert (live.field.arena, np.shape(live.field.values)) == ("annex", (52, 64))
+        assert np.max(live.field.values) > 0
+
+        live.set_speed(1000)
+        live.resume()
+        list(live.frames())
+        live.close()
+        for frame in (live.state, live.resume(), live.step()):
+            assert (frame.step, frame.ended, frame.running) == (900, True, False)
+        saved = live.save()
+        assert (saved.digest(), live.events) == (local.digest(), local.events)
+        assert not live.reset().ended
+        with pytest.raises(ServiceError, match="off the floor"):
+            live.change(stimuli={"scent": {"position": [60, 60]}})
+    with project.continue_live(saved, 900) as live:
+        assert live.state.ended
+
+
+def test_events_that_come_in_another_order_are_listed_as_a_saved_run_lists_them(linked):
+    with linked.live() as live:
+        live.change(controller={"profile": "explorer"})
+        live.step(600)
+        assert (live.events[-1]["step"], live.events[-1]["origin"]) == (600, "trigger")
+        live.step()
+        assert live.events == live.save().events
 
 
 @pytest.mark.parametrize("speed", [30, 1000])
@@ -217,6 +290,20 @@ def test_a_field_follows_the_changes_made_before_its_step(client, hosted):
         return np.max(client.connection.call("POST", "/fields", json=asked)["values"])
 
     assert brightest(0) == brightest(50) > brightest(51) == 0
+
+
+def test_a_field_is_of_one_arena_and_ignores_triggers(client, linked):
+    def mapped(**asked):
+        asked |= {"document": linked.to_dict(), "after_steps": 950, "cells": 5}
+        return client.connection.call("POST", "/fields", json=asked)
+
+    found = mapped(stimulus="scent", arena="annex")
+    points = [[x, z] for z in range(3, 24, 6) for x in range(3, 30, 6)]
+    sensed = linked.sense(points, after_steps=950, arena="annex")["scent"].round(4)
+    assert (found["arena"], np.ravel(found["values"]).tolist()) == ("annex", sensed.tolist())
+    assert sensed.max() > 0
+    with pytest.raises(ServiceError, match="annex"):
+        mapped(stimulus="odour", arena="annexe")
 
 
 def test_the_overlay_follows_changes_reconnections_and_resets(hosted):

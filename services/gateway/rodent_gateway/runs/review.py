@@ -1,31 +1,31 @@
 """A recording as a viewer needs it. Only the columns that are asked for are unpacked."""
 
 import json
-from typing import Any, Literal
+from collections.abc import Iterator
+from typing import Any
 from uuid import UUID
 
 import numpy as np
 import pyarrow as pa
 from fastapi import APIRouter, Response
 from fastapi.concurrency import run_in_threadpool
-from pyarrow import parquet
-from pydantic import BaseModel, TypeAdapter
+from pyarrow import compute, parquet
+from pydantic import BaseModel
 
 from rodent.analysis.occupancy import occupancy
 from rodent.analysis.run_files import FORMAT
-from rodent.analysis.summary import flatten_summary
-from rodent.errors import RodentError
-from rodent.schemas import Arena
+from rodent.schemas import Document
 from rodent.schemas.differences import differences
 from rodent.schemas.messages import JsonObject
-from rodent.schemas.records import Event
+from rodent.schemas.records import RunEvent
 from rodent_gateway.context import Caller, SignedIn
 from rodent_gateway.experiments.routes import Difference
+from rodent_gateway.runs.results import Measures, read_results
 from rodent_service.forms import attachment, require_done
 
 router = APIRouter(tags=["runs"])
 ARROW = "application/vnd.apache.arrow.stream"
-_NUMBERS, _NAMES = ("x", "z", "elevation", "heading"), ("region", "dominant_source")
+_NUMBERS, _NAMES = ("x", "z", "elevation", "heading"), ("region", "dominant_source", "arena")
 _UNCOMPARED = ("seed", "document.simulation.seed", "document_sha256")
 
 
@@ -39,19 +39,11 @@ class RunReview(BaseModel):
     document: JsonObject
     provenance: JsonObject
     """All of it but the document."""
-    events: list[Event]
-    measures: dict[str, float | None]
+    events: list[RunEvent]
+    measures: Measures
     """The summary, under the names of a batch's columns."""
-    occupancy: Occupancy
-
-
-class _ShownEvent(BaseModel, strict=True):
-    step: int
-    time: float
-    type: Literal["door", "source", "treatment", "controller"]
-
-
-_EVENTS, _MEASURES = TypeAdapter(list[_ShownEvent]), TypeAdapter(dict[str, float | None])
+    occupancy: dict[str, Occupancy]
+    """By arena."""
 
 
 async def stored_recording(caller: Caller, run_id: UUID) -> bytes:
@@ -74,7 +66,7 @@ async def review_run(caller: SignedIn, run_id: UUID) -> RunReview:
     "/runs/{run_id}/track", response_class=Response, responses={200: {"content": {ARROW: {}}}}
 )
 async def get_track(caller: SignedIn, run_id: UUID) -> Response:
-    """The pose, region, exposures and dominant source of each row, in single precision."""
+    """Each row's pose, region, exposures, dominant source and, if there are several, arena."""
     content = await run_in_threadpool(_track, await stored_recording(caller, run_id))
     return Response(content, media_type=ARROW)
 
@@ -109,33 +101,35 @@ def _header(content: bytes) -> bytes:
 
 
 def _review(content: bytes) -> RunReview:
-    table = parquet.ParquetFile(pa.BufferReader(content)).read(["time", "x", "z"])
     header = json.loads(_header(content))
-    try:  # an upload's summary and events are as its author sent them
-        _EVENTS.validate_python(header["events"])
-        measures = _MEASURES.validate_python(flatten_summary(header["summary"]))
-    except (AttributeError, KeyError, TypeError, ValueError):
-        raise RodentError(
-            "This run cannot be shown: its summary or events are not as run.export writes them. "
-            "Export and upload it again."
-        ) from None
+    measures, events = read_results(header["summary"], header["events"])
     document = header["provenance"].pop("document")
-    track = np.column_stack([column.to_numpy() for column in table.columns])
-    seconds, cell = occupancy(Arena.model_validate(document["arena"]), track)
     return RunReview(
         document=document,
         provenance=header["provenance"],
-        events=header["events"],
+        events=events,
         measures=measures,
-        occupancy=Occupancy(cell_cm=cell, seconds=seconds.round(6).tolist()),
+        occupancy=dict(_occupancies(content, Document.model_validate(document))),
     )
 
 
+def _occupancies(content: bytes, document: Document) -> Iterator[tuple[str, Occupancy]]:
+    file = parquet.ParquetFile(pa.BufferReader(content))
+    track = np.column_stack([column.to_numpy() for column in file.read(["time", "x", "z"]).columns])
+    arenas = file.read(["arena"])["arena"] if document.arenas else None
+    for arena in document.every_arena:
+        here = None if arenas is None else compute.equal(arenas, arena.id).to_numpy()
+        seconds, cell = occupancy(arena, track, here)
+        yield arena.id, Occupancy(cell_cm=cell, seconds=seconds.round(6).tolist())
+
+
 def _track(content: bytes) -> memoryview:
-    file = parquet.ParquetFile(pa.BufferReader(content), read_dictionary=_NAMES)
-    exposures = [name for name in file.schema_arrow.names if name.endswith(".exposure")]
+    columns = parquet.read_schema(pa.BufferReader(content)).names
+    names = [name for name in _NAMES if name in columns]
+    file = parquet.ParquetFile(pa.BufferReader(content), read_dictionary=names)
+    exposures = [name for name in columns if name.endswith(".exposure")]
     kinds = dict.fromkeys([*_NUMBERS, *exposures], pa.float32())
-    kinds |= dict.fromkeys(_NAMES, pa.dictionary(pa.int16(), pa.string()))
+    kinds |= dict.fromkeys(names, pa.dictionary(pa.int16(), pa.string()))
     table = file.read(list(kinds)).cast(pa.schema(kinds)).unify_dictionaries().combine_chunks()
     with pa.ipc.new_stream(sink := pa.BufferOutputStream(), table.schema) as stream:
         stream.write_table(table)

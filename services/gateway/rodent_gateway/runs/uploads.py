@@ -12,6 +12,7 @@ from rodent.errors import RodentError, shorten
 from rodent.schemas.differences import differences
 from rodent.schemas.document import document_sha256
 from rodent.schemas.messages import JsonObject, check_plain
+from rodent_gateway.runs.results import read_results
 from rodent_service.database import Transaction, as_json
 from rodent_service.problems import Problem
 from rodent_service.quotas import RECORDING_BYTES, too_much
@@ -29,6 +30,7 @@ def read_upload(content: bytes, document: JsonObject) -> tuple[Run, str]:
         _check_layout(content)
         run = run_from_parquet(content)
         _check_header(run)
+        _check_arenas(content, run)
     except (pa.ArrowException, OSError, TypeError, ValueError) as error:
         cause = str(error).partition("\n")[0][:200].rstrip(".")
         raise RodentError(
@@ -80,6 +82,16 @@ def _check_header(run: Run) -> None:
     if told["document_sha256"] != document_sha256(told["document"]):
         raise ValueError("its checksum is not that of its document")
     run.digest()  # which refuses a run without rows
+    read_results(run.summary(), run.events)
+
+
+def _check_arenas(content: bytes, run: Run) -> None:
+    document, file = run.document, parquet.ParquetFile(pa.BufferReader(content))
+    known = {arena.id for arena in document.every_arena}
+    if ("arena" in file.schema_arrow.names) != bool(document.arenas) or (
+        document.arenas and set(file.read(["arena"])["arena"].unique().to_pylist()) - known
+    ):
+        raise ValueError("its rows are not in its document's arenas")
 
 
 async def hold_uploaded_model(

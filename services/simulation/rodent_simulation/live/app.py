@@ -20,6 +20,7 @@ from rodent_service.logs import log_as_json
 from rodent_service.problems import Problem
 from rodent_service.settings import ProjectSettings
 from rodent_service.web import BODY_BYTES, equip, run_server
+from rodent_simulation.compiling import compile_triggers_aside
 from rodent_simulation.live.protocol import Closing, closing_for
 from rodent_simulation.live.session import Session
 from rodent_simulation.live.shares import share_of
@@ -61,16 +62,21 @@ async def fields(caller: PassedOn, asked: live.FieldRequest) -> live.FieldMap:
 
 
 def _map_field(asked: live.FieldRequest) -> live.FieldMap:
-    simulation = Simulation(check_data(asked.document).document(), [0])
+    document = check_data(asked.document).document().model_copy(update={"triggers": []})
+    simulation = Simulation(document, [0])
+    island = simulation.world.plan.island(asked.arena)
     if asked.after_steps * simulation.world.substeps_a_step > MOST_FIELD_SUBSTEPS:
         raise Problem(
             422, "over-limit", "This much odour takes too long to map here. Ask for fewer steps."
         )
     made = read_changes(simulation.document, simulation.world.plan, asked.changes, limits.STEPS)
     simulation.run_to(asked.after_steps, [one for one in made if one.step < asked.after_steps])
-    values = exposure_map(simulation, asked.stimulus, asked.cells)
+    values = exposure_map(simulation, asked.stimulus, asked.cells, island)
     return live.FieldMap(
-        stimulus=asked.stimulus, step=asked.after_steps, values=values.round(4).tolist()
+        stimulus=asked.stimulus,
+        arena=island.id,
+        step=asked.after_steps,
+        values=values.round(4).tolist(),
     )
 
 
@@ -83,4 +89,5 @@ def serve() -> None:
     log_as_json("live")
     # Compiles the engine, so that no command waits for that.
     rodent.experiment("complex_habitat").run(1, model=lambda observation: 0).to_dataframe()
+    compile_triggers_aside()
     run_server(create_app(settings), settings)

@@ -41,11 +41,11 @@ class HeldRun:
             self.run.advance(steps)
         else:
             await to_thread.run_sync(self.run.advance, steps, limiter=self._own_thread)
-        self.row["running"] &= self.run.step < self.run.steps
+        self.row["running"] &= not self.run.is_over
 
     async def advance_to(self, step: int) -> None:
         """Nothing is stored on the way, so a command that is cut short can be given again."""
-        while (left := min(step, self.run.steps) - self.run.step) > 0:
+        while (left := step - self.run.step) > 0 and not self.run.is_over:
             if time.monotonic() >= self.checkpoint_at:
                 async with self._caller.transaction() as db:
                     await self._update(db, {})

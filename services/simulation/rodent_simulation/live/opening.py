@@ -164,8 +164,8 @@ async def _continue(caller: TokenHolder, asked: live.Continue) -> Opened:
             Intervention(step=asked.step, change=hand_over, author=str(caller.token["user_id"]))
         )
     run = await _rebuild(document, steps, journal, actions)
-    (last,) = run.simulation.room(asked.step, asked.step + 1).rat
-    if [last["x"], last["z"]] != [table[axis].iloc[asked.step] for axis in "xz"]:
+    recorded = tuple(table[axis].iloc[asked.step] for axis in "xz")
+    if (run.step, run.last_recorded_place()) != (asked.step, recorded):
         raise Problem(
             409,
             "not-reproducible",

@@ -10,10 +10,11 @@ from rodent.analysis.recording import run_of
 from rodent.analysis.run import Run
 from rodent.engine import Simulation
 from rodent.engine.driving import Pilot
-from rodent.engine.interventions import read_change
+from rodent.engine.interventions import distance_off_floor, read_change
 from rodent.engine.kernels.world_layout import Array
 from rodent.errors import RodentError
-from rodent.schemas import Change, Document, limits
+from rodent.geometry.islands import island_at
+from rodent.schemas import Change, Document, Point, limits
 from rodent.schemas.models import ModelReference
 from rodent.schemas.records import Intervention
 from rodent.training.isolated import IsolatedPolicy
@@ -43,6 +44,10 @@ class LiveRun:
     @property
     def step(self) -> int:
         return self.simulation.steps_done
+
+    @property
+    def is_over(self) -> bool:
+        return self.step >= self.steps or self.simulation.has_ended
 
     @property
     def model(self) -> ModelReference | None:
@@ -77,7 +82,7 @@ class LiveRun:
                 f"A run takes at most {limits.EVENTS:,} interventions. Save it, and reset."
             )
         for source, to in change.stimuli.items():
-            if to.position and plan.distance_off_floor(to.position):
+            if to.position and distance_off_floor(simulation.document, source, to.position):
                 raise RodentError(f"That would put source '{source}' off the floor. Keep it in.")
         if change.controller and self.model:
             given = change.controller.model_fields_set
@@ -98,6 +103,13 @@ class LiveRun:
     def close(self) -> None:
         for policy in self.policies.values():
             policy.close()
+
+    def last_recorded_place(self) -> Point:
+        """In its arena's coordinates. An intervention may since have moved the rat on."""
+        (row,) = self.simulation.room(self.step, self.step + 1).rat
+        islands = self.simulation.world.plan.islands
+        island = islands[int(island_at(islands, row["x"], row["z"]))]
+        return row["x"] - island.x, row["z"] - island.z
 
     def actions_since(self, step: int) -> Array:
         rows = self.simulation.room(step + 1, self.step + 1).rat

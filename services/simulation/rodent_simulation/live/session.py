@@ -38,7 +38,7 @@ class Session:
         self._held: HeldRun | None = None
         self._open_by = time.monotonic() + OPENING_SECONDS
         self._overlay: str | None = None
-        self._field_of, self._field_at = (0, 0), 0.0
+        self._field_of, self._field_at, self._field_arena = (0, 0), 0.0, ""
 
     async def serve(self) -> None:
         answering = False
@@ -91,7 +91,7 @@ class Session:
             case live.Plain(type="pause"):
                 await held.checkpoint(noted | {"running": False})
             case live.Plain(type="resume"):
-                await held.checkpoint(noted | {"running": held.run.step < held.run.steps})
+                await held.checkpoint(noted | {"running": not held.run.is_over})
                 self._set_clock(held)
             case live.SetSpeed():
                 await held.checkpoint(noted | {"speed": command.speed})
@@ -175,7 +175,7 @@ class Session:
         row = held.row
         if self._overlay and self._field_of != _moment(held):
             can_wait = row["running"] and time.monotonic() < self._field_at + FIELD_SECONDS
-            if not can_wait:
+            if not can_wait or self._field_arena != held.run.simulation.island.id:
                 await self._send_field(held, self._overlay)
         picture, subject = held.run.picture(), None
         if picture["from_start"]:
@@ -196,10 +196,12 @@ class Session:
         await self._send(frame)
 
     async def _send_field(self, held: HeldRun, stimulus: str) -> None:
-        values = await run_in_threadpool(exposure_map, held.run.simulation, stimulus, FIELD_CELLS)
+        simulation, island = held.run.simulation, held.run.simulation.island
+        values = await run_in_threadpool(exposure_map, simulation, stimulus, FIELD_CELLS, island)
         self._field_of, self._field_at = _moment(held), time.monotonic()
+        self._field_arena, rounded = island.id, values.round(4).tolist()
         await self._send(
-            live.FieldMap(stimulus=stimulus, step=held.run.step, values=values.round(4).tolist())
+            live.FieldMap(stimulus=stimulus, arena=island.id, step=held.run.step, values=rounded)
         )
 
     async def _send(self, notice: BaseModel) -> None:

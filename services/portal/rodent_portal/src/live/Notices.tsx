@@ -58,10 +58,11 @@ function Lost({ problem: { code, message }, onLeave }: { problem: Problem; onLea
 
 /** Which version is running, since the editor may hold another. */
 export function RunFacts() {
-  const [{ running, isOver }, subject] = [useRun(), useLive(({ subject }) => subject)];
+  const [{ running, isOver, ended }, subject] = [useRun(), useLive(({ subject }) => subject)];
   const isAttached = useLive(({ link }) => link === "attached");
   const inEditor = useDraft(({ saved }) => saved.version);
-  const state = isOver ? "Finished" : running ? "Running" : "Paused";
+  const finished = ended ? "Ended by a trigger" : "Finished";
+  const state = isOver ? finished : running ? "Running" : "Paused";
   return (
     <div>
       <Group gap={6}>

@@ -1,29 +1,47 @@
-import { Stack, Switch, Title } from "@mantine/core";
+import { Stack, Switch, Text, Title } from "@mantine/core";
 import { type ReactNode, useId } from "react";
 import { useStore } from "zustand";
 import { useShallow } from "zustand/react/shallow";
 import type { Need } from "@/api/access";
 import type { Document, Source } from "@/api/types";
-import { nameOf } from "@/document/things";
+import { arenaId, arenaName, everyArena, viewOf } from "@/document/arenas";
+import { listOf, nameOf } from "@/document/things";
 import { Explained } from "@/ui/guarded";
 import type { Change } from "./connection";
 import { useLiveSession, useWhyNotSteer } from "./context";
 
 export function Switches({ document }: { document: Document }) {
-  const hasDoors = Object.keys(useDoors()).length > 0;
-  const sources = document.stimuli.filter((source) => source.enabled);
+  const open = useDoors();
+  const views = everyArena(document).map((arena) => viewOf(document, arenaId(arena)));
+  const withDoors = views.filter(({ arena }) => arena.doors.some(({ id }) => id in open));
+  const withSources = views.filter(({ stimuli }) => stimuli.some(({ enabled }) => enabled));
+  const byArena = (some: Document[], switchesOf: (view: Document) => ReactNode) =>
+    document.arenas
+      ? some.map((view) => (
+          <Stack key={arenaId(view.arena)} gap={6} role="group" aria-label={arenaName(view.arena)}>
+            <Text size="xs" c="dimmed" truncate>
+              {arenaName(view.arena)}
+            </Text>
+            {switchesOf(view)}
+          </Stack>
+        ))
+      : switchesOf(document);
   return (
     <>
-      {hasDoors && (
+      {withDoors.length > 0 && (
         <Titled title="Doors">
-          <Doors document={document} />
+          {byArena(withDoors, (view) => (
+            <Doors document={view} />
+          ))}
         </Titled>
       )}
-      {sources.length > 0 && (
+      {withSources.length > 0 && (
         <Titled title="Sources">
-          {sources.map((source) => (
-            <SourceSwitch key={source.id} source={source} />
-          ))}
+          {byArena(withSources, ({ stimuli }) =>
+            stimuli.map(
+              (source) => source.enabled && <SourceSwitch key={source.id} source={source} />,
+            ),
+          )}
         </Titled>
       )}
     </>
@@ -50,7 +68,7 @@ const useDoors = () =>
 
 export function Doors({ document }: { document: Document }) {
   const open = useDoors();
-  return document.arena.doors
+  return listOf(document, "door")
     .filter(({ id }) => open[id] !== undefined)
     .map((door) => (
       <Toggle

@@ -11,7 +11,15 @@ import { emptyTrail, extended } from "./trail";
 /** What a frame says that seldom changes, so that React can draw it. */
 export type Run = Pick<
   Api["Frame"],
-  "live_id" | "steps" | "running" | "speed" | "profile" | "model" | "warning" | "saved_run_id"
+  | "live_id"
+  | "ended"
+  | "steps"
+  | "running"
+  | "speed"
+  | "profile"
+  | "model"
+  | "warning"
+  | "saved_run_id"
 > & { hasBegun: boolean; isOver: boolean };
 
 export interface LiveState {
@@ -40,13 +48,17 @@ export function createSession(document: Document) {
 
   function show(frame: Api["Frame"]) {
     const now = state.getState();
-    const { live_id, steps, running, speed, profile, model, warning, saved_run_id } = frame;
+    const { live_id, ended, steps, running, speed, profile, model, warning, saved_run_id } = frame;
     const run: Run = {
-      ...{ live_id, steps, running, speed, profile, model, warning, saved_run_id },
+      ...{ live_id, ended, steps, running, speed, profile, model, warning, saved_run_id },
       hasBegun: frame.step > 0,
-      isOver: frame.step >= steps,
+      isOver: ended || frame.step >= steps,
     };
-    const trail = extended(frame.from_start ? emptyTrail() : feed.getState().trail, frame.trail);
+    const trail = extended(
+      frame.from_start ? emptyTrail() : feed.getState().trail,
+      frame.trail,
+      frame.jumped,
+    );
     feed.setState({ moment: frame, trail });
     if (frame.subject && !dequal(frame.subject, now.subject))
       state.setState({ subject: frame.subject });
@@ -56,7 +68,7 @@ export function createSession(document: Document) {
       const areInherited = !now.run && now.opening?.type === "continue";
       const areKnown = areInherited || (frame.from_start && now.run);
       state.setState({
-        events: frame.from_start ? events : [...now.events, ...events],
+        events: now.events.slice(0, frame.events_before).concat(events),
         mayLoseInterventions:
           now.mayLoseInterventions ||
           (!areKnown && events.some(({ origin }) => origin === "intervention")),

@@ -16,3 +16,9 @@ test("a trail grows in place, and goes on in new arrays without its older half",
   expect([...later.z]).toEqual([30, 40, 50, 0]);
   expect([...later.elevation]).toEqual([-3, -4, -5, 0]);
 });
+
+test("a trail is drawn from its last jump, also once it has forgotten its older half", () => {
+  const jumped = extended(extended(emptyTrail(4), points(1, 2, 3)), points(4), true);
+  const later = extended(jumped, points(5));
+  expect([jumped.x[jumped.first], later.x[later.first]]).toEqual([4, 4]);
+});

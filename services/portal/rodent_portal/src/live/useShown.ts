@@ -1,7 +1,9 @@
 import { dequal } from "dequal";
 import { produce } from "immer";
 import { useEffect, useLayoutEffect, useMemo, useState } from "react";
+import { useShallow } from "zustand/react/shallow";
 import type { Document } from "@/api/types";
+import { listOf } from "@/document/things";
 import { useInspection } from "@/editor/checks/inspection";
 import { useDraft } from "@/editor/context";
 import { useFieldMap } from "@/editor/setup/useFieldMap";
@@ -21,15 +23,15 @@ function useSoundDraft(): Document {
 export function useShownDocument(): Document {
   const { feed } = useLiveSession();
   const [sound, running] = [useSoundDraft(), useLive(({ subject }) => subject?.document)];
-  const regions = useDraft(({ document }) => document.arena.regions);
+  const regions = useDraft(useShallow(({ document }) => listOf(document, "region")));
   const base = running ?? sound;
   useLayoutEffect(() => {
     if (!running) feed.setState(atTheStart(sound));
   }, [feed, running, sound]);
   return useMemo(() => {
     const drafted = new Map(regions.map((region) => [region.id, region]));
-    return produce(base, ({ arena }) => {
-      for (const region of arena.regions) {
+    return produce(base, (shown) => {
+      for (const region of listOf(shown, "region")) {
         const { colour, material } = drafted.get(region.id) ?? region;
         Object.assign(region, { colour, material });
       }

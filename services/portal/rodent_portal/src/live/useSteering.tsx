@@ -29,8 +29,11 @@ export function useSteering(onEnded: () => void) {
       else carryOut(type).catch(notifyFailed);
     },
   });
+  const whyOver = run?.ended
+    ? "A trigger has ended the run."
+    : "The run has reached its last step.";
   const onwards = (type: "pause" | "resume" | "step") => ({
-    whyNot: whyNot ?? (run?.isOver ? "The run has reached its last step." : undefined),
+    whyNot: whyNot ?? (run?.isOver ? whyOver : undefined),
     onClick: () => session.ask({ type }),
   });
   const steering: Steering = {

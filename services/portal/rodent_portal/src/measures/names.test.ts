@@ -4,6 +4,8 @@ import { describeMeasure, formatMeasure, labelWithUnit } from "./names";
 
 const document = {
   arena: { regions: [{ id: "nest", label: "Home" }] },
+  arenas: [{ id: "field", regions: [{ id: "middle", label: "Centre" }] }],
+  triggers: [{ id: "nest", label: "Back home" }],
   stimuli: [
     { id: "nest", label: "Bedding" },
     { id: "response", label: "" },
@@ -15,6 +17,8 @@ test.each([
   ["nest.distance_cm", "Region: Home", "Distance (cm)"],
   ["nest.mean_exposure", "Source: Bedding", "Mean exposure"],
   ["unassigned.time_s", "Region: Outside every region", "Time (s)"],
+  ["middle.entries", "Region: Centre", "Entries"],
+  ["nest.first_firing_s", "Trigger: Back home", "First firing (s)"],
   ["gone.entries", "Region: gone", "Entries"],
   ["response.dominant_steps", "Source: response", "Steps dominant"],
   ["response.affected_steps", "Response", "Steps affected"],
@@ -26,6 +30,7 @@ test.each([
 test.each([
   ["nest.first_entry_s", null, "Never"],
   ["nest.first_exposure_step", Number.NaN, "Never"],
+  ["nest.first_firing_s", null, "Never"],
   ["nest.first_entry_s", undefined, "–"],
   ["nest.first_entry_s", 0, "0"],
   ["mean_speed_cm_s", null, "–"],

@@ -2,11 +2,12 @@ import type { Document } from "@/api/types";
 import { find, nameOf } from "@/document/things";
 import { formatNumber, inWords } from "@/ui/format";
 
-export type MeasureKind = "total" | "region" | "source" | "response";
+export type OwnerKind = "region" | "source" | "trigger";
+export type MeasureKind = "total" | "response" | OwnerKind;
 
 export interface Measure {
   kind: MeasureKind;
-  /** The region's or source's id. Empty for the other kinds. */
+  /** The region's, source's or trigger's id. Empty for the other kinds. */
   id: string;
   /** "Totals", "Region: Nest", "Source: Lamp" or "Response". */
   group: string;
@@ -42,10 +43,12 @@ const PARTS = new Map<string, [MeasureKind, ...Wording]>([
   ["mean_magnitude", ["response", "Mean magnitude"]],
   ["max_magnitude", ["response", "Peak magnitude"]],
   ["cumulative_magnitude", ["response", "Summed magnitude"]],
+  ["firings", ["trigger", "Firings"]],
+  ["first_firing_s", ["trigger", "First firing", "s"]],
 ]);
 
-/** The label of a region or source, or its id if this document has no such thing. */
-export function ownerName(document: Document, kind: "region" | "source", id: string): string {
+/** The label of a region, source or trigger, or its id if this document has no such thing. */
+export function ownerName(document: Document, kind: OwnerKind, id: string): string {
   const owner = find(document, kind, id);
   if (owner) return nameOf(owner);
   return kind === "region" && id === "unassigned" ? "Outside every region" : id;
@@ -60,7 +63,7 @@ export function describeMeasure(document: Document, name: string): Measure {
     return { kind: "total", id: "", group: "Totals", label, unit };
   }
   const [kind, label, unit = ""] = part;
-  if (kind !== "region" && kind !== "source")
+  if (kind === "response" || kind === "total")
     return { kind, id: "", group: "Response", label, unit };
   const id = name.slice(0, dot);
   return { kind, id, group: `${inWords(kind)}: ${ownerName(document, kind, id)}`, label, unit };
@@ -83,7 +86,7 @@ const tiny = new Intl.NumberFormat("en-GB", {
 export function formatMeasure(name: string, value: number | null | undefined): string {
   if (value === undefined) return "–";
   if (value === null || Number.isNaN(value))
-    return /\.first_(entry_s|exposure_step)$/.test(name) ? "Never" : "–";
+    return /\.first_(entry_s|exposure_step|firing_s)$/.test(name) ? "Never" : "–";
   if (value === 0) return "0";
   if (Math.abs(value) >= 1) return formatNumber(value);
   return Math.abs(value) < 1e-4 ? tiny.format(value).toLowerCase() : small.format(value);

@@ -1,7 +1,8 @@
 import { queryOptions } from "@tanstack/react-query";
-import { tableFromIPC } from "@uwdata/flechette";
+import { type Table, tableFromIPC } from "@uwdata/flechette";
 import { http, replyOf } from "@/api/client";
-import type { Api } from "@/api/types";
+import type { Api, Document } from "@/api/types";
+import { arenaId } from "@/document/arenas";
 
 /** A value for the start, then one for each step. */
 export interface Rows {
@@ -9,6 +10,7 @@ export interface Rows {
   z: Float32Array;
   elevation: Float32Array;
   heading: Float32Array;
+  arena: (step: number) => string;
   region: (step: number) => string;
   dominantSource: (step: number) => string | null;
   exposures: Record<string, Float32Array>;
@@ -18,13 +20,17 @@ export type Recording = Api["RunReview"] & {
   rows: Rows;
 };
 
-async function fetchRows(run_id: string, signal: AbortSignal): Promise<Rows> {
+async function fetchTrack(run_id: string, signal: AbortSignal): Promise<Table> {
   const request = http.GET("/api/v1/runs/{run_id}/track", {
     params: { path: { run_id } },
     parseAs: "arrayBuffer",
     signal,
   });
-  const table = tableFromIPC(await replyOf(request));
+  return tableFromIPC(await replyOf(request));
+}
+
+function rowsOf(table: Table, document: Document): Rows {
+  const arenas = document.arenas && table.getChild("arena");
   const numbers = (name: string) => table.getChild(name).toArray() as Float32Array;
   const [regions, dominant] = [table.getChild("region"), table.getChild("dominant_source")];
   const exposures = table.names.filter((name) => name.endsWith(".exposure"));
@@ -33,6 +39,7 @@ async function fetchRows(run_id: string, signal: AbortSignal): Promise<Rows> {
     z: numbers("z"),
     elevation: numbers("elevation"),
     heading: numbers("heading"),
+    arena: (step) => (arenas ? (arenas.at(step) as string) : arenaId(document.arena)),
     region: (step) => regions.at(step) as string,
     dominantSource: (step) => dominant.at(step) as string | null,
     exposures: Object.fromEntries(
@@ -52,7 +59,7 @@ export const recordingQuery = (run_id: string) =>
       const review = replyOf(
         http.GET("/api/v1/runs/{run_id}/review", { params: { path: { run_id } }, signal }),
       );
-      const [told, rows] = await Promise.all([review, fetchRows(run_id, signal)]);
-      return { ...told, rows };
+      const [told, track] = await Promise.all([review, fetchTrack(run_id, signal)]);
+      return { ...told, rows: rowsOf(track, told.document) };
     },
   });

@@ -20,7 +20,7 @@ export function Scene({ document, feed, overlay, bare, onUnavailable }: ScenePro
   const host = useRef<HTMLDivElement>(null);
   const [view, setView] = useState<View>();
   const [camera, setCamera] = useState<CameraName>("Orbit");
-  const { data: geometry, error, refetch } = useGeometry(document);
+  const { data: geometries, error, refetch } = useGeometry(document);
   const theme = useComputedColorScheme("light", { getInitialValueInEffect: false });
   const reducedMotion = useReducedMotion(false, { getInitialValueInEffect: false });
   const giveUp = useEffectEvent(onUnavailable);
@@ -32,13 +32,14 @@ export function Scene({ document, feed, overlay, bare, onUnavailable }: ScenePro
     return () => opened.close();
   }, []);
   useEffect(() => {
-    if (geometry) view?.show({ geometry, document, feed, overlay, camera, theme, reducedMotion });
-  }, [view, geometry, document, feed, overlay, camera, theme, reducedMotion]);
+    if (geometries)
+      view?.show({ geometries, document, feed, overlay, camera, theme, reducedMotion });
+  }, [view, geometries, document, feed, overlay, camera, theme, reducedMotion]);
 
   return (
     <div className={classes.scene}>
       <div ref={host} className={classes.host} />
-      {!geometry && (
+      {!geometries && (
         <Center className={classes.state}>
           {error ? <Failure error={error} retry={refetch} /> : <Waiting />}
         </Center>

@@ -3,19 +3,26 @@ import { useMemo, useRef } from "react";
 import { useStore } from "zustand";
 import { useShallow } from "zustand/react/shallow";
 import type { Document } from "@/api/types";
+import { viewOf } from "@/document/arenas";
 import { FieldLayer } from "@/fields/FieldLayer";
 import { Arena } from "@/plan/layers";
 import { Viewport } from "@/plan/Viewport";
-import type { Feed, StageProps } from "./feed";
+import { type Feed, type StageProps, useArenaNow } from "./feed";
 import classes from "./Workspace.module.css";
 
 const TRAIL_POINTS = 3000;
 
 /** The run from above, which needs no WebGL. */
 export function PlanStage({ document, feed, overlay }: StageProps) {
+  const arena = useArenaNow(feed);
+  const view = viewOf(document, arena);
   return (
-    <Viewport label="The run on the plan" floor={document.arena}>
-      <ArenaNow document={document} feed={feed} overlay={overlay} />
+    <Viewport key={arena} label="The run on the plan" floor={view.arena}>
+      <ArenaNow
+        document={view}
+        feed={feed}
+        overlay={overlay?.map.arena === arena ? overlay : undefined}
+      />
     </Viewport>
   );
 }
@@ -27,10 +34,13 @@ function ArenaNow({ document, feed, overlay }: StageProps) {
     start: [moment.x, moment.z],
     heading: moment.heading,
   } satisfies Document["rat"];
-  const recent = Array.from({ length: Math.min(trail.count, TRAIL_POINTS) }, (_, back) => {
-    const index = trail.count - 1 - back;
-    return `${trail.x[index]?.toFixed(1)},${trail.z[index]?.toFixed(1)}`;
-  });
+  const recent = Array.from(
+    { length: Math.min(trail.count - trail.first, TRAIL_POINTS) },
+    (_, back) => {
+      const index = trail.count - 1 - back;
+      return `${trail.x[index]?.toFixed(1)},${trail.z[index]?.toFixed(1)}`;
+    },
+  );
   return (
     <Arena document={useWorldNow(document, feed)} rat={rat}>
       {overlay && <FieldLayer {...overlay} arena={document.arena} />}

@@ -2,12 +2,13 @@ import { Group, Paper, Select, Text } from "@mantine/core";
 import { useHotkeys } from "@mantine/hooks";
 import { Box as Cube, Expand, Map as MapIcon, Shrink } from "lucide-react";
 import { lazy, type ReactNode, Suspense, useCallback, useState } from "react";
+import { arenaName, viewOf } from "@/document/arenas";
 import { FieldLegend } from "@/fields/FieldLegend";
 import { STIMULUS_TYPES, type StimulusType } from "@/fields/paint";
 import { inWords } from "@/ui/format";
 import { IconButton } from "@/ui/guarded";
 import { Waiting } from "@/ui/states";
-import type { StageProps } from "./feed";
+import { type StageProps, useArenaNow } from "./feed";
 import { PlanStage } from "./PlanStage";
 import classes from "./Workspace.module.css";
 
@@ -92,6 +93,7 @@ export function Workspace({
             </IconButton>
           </Group>
         </Paper>
+        {stage.document.arenas && <ArenaLabel {...stage} />}
         {isFocused ? (
           <Paper className={classes.floating} p={6} shadow="md">
             {essentials}
@@ -128,5 +130,16 @@ export function Workspace({
         </section>
       )}
     </div>
+  );
+}
+
+function ArenaLabel({ document, feed }: StageProps) {
+  const { arena } = viewOf(document, useArenaNow(feed));
+  return (
+    <Paper className={classes.arena} px="xs" py={4} role="group" aria-label="The rat's arena">
+      <Text size="xs" fw={600} truncate>
+        {arenaName(arena)}
+      </Text>
+    </Paper>
   );
 }

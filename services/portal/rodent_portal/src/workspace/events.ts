@@ -1,23 +1,23 @@
-import type { Api, Document, Point } from "@/api/types";
-import { find, nameOf } from "@/document/things";
+import type { Api, Document } from "@/api/types";
+import { arenaName, arenaNamed, viewOf } from "@/document/arenas";
+import { find, type ListedKind, nameOf } from "@/document/things";
 import { formatNumber, inWords } from "@/ui/format";
 
 /** What happened to the world. It takes effect once `step` steps are done. */
-export interface RunEvent {
-  step: number;
-  time: number;
-  type: "door" | "source" | "treatment" | "controller";
-  id: string | null;
-  origin: "schedule" | "intervention";
-  open?: boolean;
-  active?: boolean;
-  position?: Point;
-  condition?: string;
-  profile?: string;
-  model?: Api["ModelReference"] | null;
-}
+export type RunEvent = Api["RunEvent"];
 
 export const eventsOf = (holder: { events: unknown[] }) => holder.events as RunEvent[];
+
+function named(document: Document, kind: ListedKind, id: string | null | undefined): string {
+  const thing = find(document, kind, id ?? "");
+  return thing ? nameOf(thing) : (id ?? "");
+}
+
+function passageInWords(document: Document, { id, arena = "" }: RunEvent): string {
+  const entry = named(viewOf(document, arena), "entry", id);
+  const reached = document.arenas && arenaNamed(document, arena);
+  return `The rat arrives ${reached ? `in ${arenaName(reached)}, ` : ""}at ${entry}`;
+}
 
 export function eventInWords(document: Document, event: RunEvent): string {
   const { type, id, open, active, position, condition, profile, model } = event;
@@ -28,8 +28,16 @@ export function eventInWords(document: Document, event: RunEvent): string {
       ? `The ${profile.replaceAll("_", " ")} profile takes control`
       : "The baseline's settings change";
   }
-  const thing = find(document, type, id ?? "");
-  const name = thing ? nameOf(thing) : id;
+  if (type === "passage") return passageInWords(document, event);
+  if (type === "mark") return `“${id}” is marked`;
+  if (type === "end") return "The run ends";
+  const name = named(document, type === "skipped" ? "trigger" : type, id);
+  if (type === "trigger") return `${name} fires`;
+  if (type === "skipped") {
+    return event.limit === "jumps_a_step"
+      ? `${name} skips its passage: too many jumps in one step`
+      : `${name} does not fire: too many of its firings are waiting`;
+  }
   if (type === "door") return `${name} ${open ? "opens" : "closes"}`;
   const switched = active !== undefined && `goes ${active ? "on" : "off"}`;
   const moved =
@@ -37,7 +45,19 @@ export function eventInWords(document: Document, event: RunEvent): string {
   return `${name} ${[switched, moved].filter(Boolean).join(" and ")}`;
 }
 
+/** "Schedule", "Intervention", or the trigger that did it. */
+export const causeInWords = (document: Document, { origin, trigger }: RunEvent): string =>
+  trigger ? `Trigger: ${named(document, "trigger", trigger)}` : inWords(origin);
+
+const COLOURS: Partial<Record<RunEvent["type"], string>> = {
+  door: "var(--mantine-color-orange-7)",
+  trigger: "var(--trigger)",
+  mark: "var(--trigger)",
+  passage: "var(--passage)",
+  skipped: "var(--mantine-color-red-7)",
+};
+
 export function eventColour(document: Document, { type, id }: RunEvent): string {
   if (type === "source") return `var(--${find(document, type, id ?? "")?.type})`;
-  return type === "door" ? "var(--mantine-color-orange-7)" : "var(--mantine-color-text)";
+  return COLOURS[type] ?? "var(--mantine-color-text)";
 }

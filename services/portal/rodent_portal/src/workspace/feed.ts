@@ -1,7 +1,9 @@
 import { useThrottledCallback } from "@mantine/hooks";
 import { useEffect, useState } from "react";
-import type { StoreApi } from "zustand";
+import { type StoreApi, useStore } from "zustand";
 import type { Api, Document } from "@/api/types";
+import { arenaId } from "@/document/arenas";
+import { listOf } from "@/document/things";
 import type { StimulusType } from "@/fields/paint";
 
 /** The world at one step, from a live run or a recording. */
@@ -9,6 +11,7 @@ export type Moment = Pick<
   Api["Frame"],
   | "step"
   | "time"
+  | "arena"
   | "x"
   | "z"
   | "elevation"
@@ -28,6 +31,8 @@ export interface Trail {
   z: Float32Array;
   elevation: Float32Array;
   count: number;
+  /** Where the rat arrived by its last passage, or 0. Only the points from there on are drawn. */
+  first: number;
 }
 
 export interface Showing {
@@ -53,15 +58,21 @@ export interface StageProps {
 const NOWHERE = new Float32Array();
 
 /** A document before its first step. */
-export function atTheStart({ rat, arena, stimuli }: Document): Showing {
+export function atTheStart(document: Document): Showing {
+  const { rat, stimuli } = document;
   const [x, z] = rat.start;
-  const walls = new Set(arena.walls.filter((wall) => wall.enabled).map((wall) => wall.id));
-  const doors = arena.doors.filter((door) => door.enabled && walls.has(door.wall));
+  const walls = new Set(
+    listOf(document, "wall")
+      .filter((wall) => wall.enabled)
+      .map((wall) => wall.id),
+  );
+  const doors = listOf(document, "door").filter((door) => door.enabled && walls.has(door.wall));
   return {
-    trail: { x: NOWHERE, z: NOWHERE, elevation: NOWHERE, count: 0 },
+    trail: { x: NOWHERE, z: NOWHERE, elevation: NOWHERE, count: 0, first: 0 },
     moment: {
       step: 0,
       time: 0,
+      arena: arenaId(document.arena),
       x,
       z,
       elevation: 0,
@@ -78,6 +89,9 @@ export function atTheStart({ rat, arena, stimuli }: Document): Showing {
     },
   };
 }
+
+/** The id of the arena that the rat is in. */
+export const useArenaNow = (feed: Feed): string => useStore(feed, ({ moment }) => moment.arena);
 
 const READABLE_MS = 100;
 

@@ -26,8 +26,10 @@ export function placesIn(reference: Api["Reference"], document: Document): Place
     const name = names.join(".").replace(/^arena\.(?=(regions|walls|doors|bridges)\.)/, "");
     if (LEFT_OUT.test(name)) return [];
     if (Array.isArray(value) && value[0]?.id) {
+      // Only an entry point's id may be used again in another arena.
+      const heading = path.at(-1) === "entry_points" ? words : words.slice(-1);
       return value.flatMap((item, index) =>
-        within(item, [...path, index], [...names, item.id], [words.at(-1) ?? "", nameOf(item)]),
+        within(item, [...path, index], [...names, item.id], [...heading, nameOf(item)]),
       );
     }
     if (value && typeof value === "object" && !Array.isArray(value)) {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { reader } from "./moments";
+import { asChanges, reader } from "./moments";
 
 const document = {
   simulation: { dt: 0.5 },
@@ -14,6 +14,7 @@ const events = [
   { step: 0, type: "source", id: "lamp", position: [2, 2] },
   { step: 2, type: "door", id: "gate", open: false },
   { step: 2, type: "source", id: "lamp", active: false },
+  { step: 2, type: "passage", id: "start" },
   { step: 3, type: "door", id: "gate", open: true },
 ];
 const column = Float32Array.of(0, 1, 2, 3, 4);
@@ -23,6 +24,7 @@ const rows = {
   elevation: column,
   heading: column,
   exposures: { lamp: column },
+  arena: String,
   region: String,
   dominantSource: String,
 };
@@ -40,4 +42,20 @@ test("an event shows from the next row on, in whatever order the rows are sought
     [1, true, { active: true, position: [2, 2], exposure: 2 }],
     [0.5, true, { active: true, position: [2, 2], exposure: 1 }],
   ]);
+});
+
+test("the trail begins anew in the row after a passage", () => {
+  const at = reader(document, events, rows);
+  expect([0, 2, 3, 4].map((step) => at(step).trail.first)).toEqual([0, 0, 3, 3]);
+});
+
+test("events become changes, step by step or as their outcome", () => {
+  expect(asChanges(events)).toEqual({
+    0: { doors: {}, stimuli: { lamp: { position: [2, 2] } } },
+    2: { doors: { gate: false }, stimuli: { lamp: { active: false } } },
+    3: { doors: { gate: true }, stimuli: {} },
+  });
+  expect(asChanges(events, 3)).toEqual({
+    3: { doors: { gate: true }, stimuli: { lamp: { active: false, position: [2, 2] } } },
+  });
 });

@@ -14,6 +14,35 @@ export function eventsShownAt(events: RunEvent[], step: number): number {
   return low;
 }
 
+/** The row in which the last of the events that `step` shows was first seen, or 0. */
+export const rowOfLast = (events: RunEvent[], step: number): number =>
+  (events[eventsShownAt(events, step) - 1]?.step ?? -1) + 1;
+
+/**
+ * Door and source events as `changes`, which play a run's apparatus back without its rat. Those of
+ * one step are merged; with `at`, all are, and only their outcome is kept.
+ */
+export function asChanges(events: RunEvent[], at?: number) {
+  type Switched = Pick<RunEvent, "active" | "position">;
+  const changes: Record<
+    number,
+    { doors: Record<string, unknown>; stimuli: Record<string, Switched> }
+  > = {};
+  for (const { step, type, id, open, active, position } of events) {
+    if (id === null || (type !== "door" && type !== "source")) continue;
+    const change = changes[at ?? step] ?? { doors: {}, stimuli: {} };
+    const before = change.stimuli[id];
+    if (type === "door") change.doors[id] = open;
+    else
+      change.stimuli[id] = {
+        active: active ?? before?.active,
+        position: position ?? before?.position,
+      };
+    changes[at ?? step] = change;
+  }
+  return changes;
+}
+
 function worldAfter(document: Document, events: RunEvent[]) {
   const { doors, sources } = atTheStart(document).moment;
   for (const { type, id, open, active, position } of events) {
@@ -32,6 +61,7 @@ function worldAfter(document: Document, events: RunEvent[]) {
 export function reader(document: Document, events: RunEvent[], rows: Rows) {
   let world = worldAfter(document, []);
   const { x, z, elevation, heading, exposures } = rows;
+  const jumps = events.filter(({ type }) => type === "passage");
   return (step: number): Showing => {
     const count = eventsShownAt(events, step);
     if (count !== world.count) world = worldAfter(document, events.slice(0, count));
@@ -40,10 +70,11 @@ export function reader(document: Document, events: RunEvent[], rows: Rows) {
       { ...source, exposure: exposures[id]?.[step] ?? 0 },
     ]);
     return {
-      trail: { x, z, elevation, count: step + 1 },
+      trail: { x, z, elevation, count: step + 1, first: rowOfLast(jumps, step) },
       moment: {
         step,
         time: step * document.simulation.dt,
+        arena: rows.arena(step),
         x: x[step] as number,
         z: z[step] as number,
         elevation: elevation[step] as number,

@@ -5,7 +5,7 @@ import { messageOf } from "@/ui/notify";
 import { eventsOf } from "@/workspace/events";
 import type { Feed, Overlay } from "@/workspace/feed";
 import type { Recording } from "../recording";
-import { eventsShownAt } from "./moments";
+import { asChanges, eventsShownAt, rowOfLast } from "./moments";
 
 const REST_MS = 250;
 
@@ -22,7 +22,7 @@ export function useRecordedField(recording: Recording, feed: Feed, type?: Stimul
     /** Only odour changes between events. */
     function wanted() {
       const { step } = feed.getState().moment;
-      return type === "odour" ? step : (events[eventsShownAt(events, step) - 1]?.step ?? -1) + 1;
+      return type === "odour" ? step : rowOfLast(events, step);
     }
 
     async function catchUp() {
@@ -30,10 +30,11 @@ export function useRecordedField(recording: Recording, feed: Feed, type?: Stimul
       isBusy = true;
       while (asked !== wanted() && !leaving.signal.aborted) {
         asked = wanted();
-        const changes = recording.provenance.changes as Record<string, unknown>;
+        const past = events.slice(0, eventsShownAt(events, asked));
         const body = {
           document: recording.document,
-          changes,
+          changes: asChanges(past, type === "odour" ? undefined : asked - 1),
+          arena: recording.rows.arena(asked),
           stimulus: type as string,
           after_steps: asked,
           cells: 80,

@@ -4,7 +4,7 @@ import { Section } from "@/ui/Section";
 import { ReportTable } from "./parts";
 import { PAIR_TITLES, type Shown } from "./shown";
 
-const ORDER = ["total", "region", "source", "response"];
+const ORDER = ["total", "region", "source", "response", "trigger"];
 
 export function AllMeasures({ runs }: { runs: [Shown, Shown] }) {
   const [a, b] = [runs[0].recording, runs[1].recording];

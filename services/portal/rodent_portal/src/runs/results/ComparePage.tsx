@@ -13,6 +13,7 @@ import { type Recording, recordingQuery } from "../recording";
 import { AllMeasures } from "./AllMeasures";
 import { Dwell } from "./Dwell";
 import { Exposure } from "./Exposure";
+import { Firings } from "./Firings";
 import { HeatMaps, Paths } from "./Maps";
 import { Report } from "./parts";
 import { RunChooser } from "./RunChooser";
@@ -83,6 +84,7 @@ function Comparison({ other, its }: { other: Api["Run"]; its: Recording }) {
       <Paths runs={runs} />
       <HeatMaps runs={runs} />
       <Dwell runs={runs} />
+      <Firings runs={runs} />
       <Exposure runs={runs} />
       <AllMeasures runs={runs} />
     </>

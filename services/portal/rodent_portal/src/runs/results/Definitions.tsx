@@ -2,7 +2,7 @@ import { Section } from "@/ui/Section";
 import { Facts } from "./parts";
 
 const DEFINITIONS = {
-  Distance: "The straight distance on the plan of each step, added up.",
+  Distance: "The straight distance on the plan of each step, added up. A passage adds none.",
   Entries:
     "The starting region has one, at 0 s. A return counts only if the rat had gone further from the region than the entry margin.",
   "Exposed, affected":

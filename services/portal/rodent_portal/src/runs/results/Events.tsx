@@ -3,7 +3,7 @@ import { useState } from "react";
 import { Link } from "react-router";
 import { counted, formatNumber } from "@/ui/format";
 import { Section } from "@/ui/Section";
-import { eventColour, eventInWords, eventsOf } from "@/workspace/events";
+import { causeInWords, eventColour, eventInWords, eventsOf } from "@/workspace/events";
 import { ReportTable } from "./parts";
 import type { Shown } from "./shown";
 
@@ -18,7 +18,7 @@ export function Events({ run, recording }: Shown) {
   return (
     <Section
       title="Events"
-      description={`${counted(events.length, "change")} to the world. Choose one to open the replay at its step.`}
+      description={`${counted(events.length, "event")}. Choose one to open the replay at its step.`}
       actions={
         <Pagination
           size="sm"
@@ -47,7 +47,7 @@ export function Events({ run, recording }: Shown) {
                   </Anchor>
                 </Group>
               </Table.Th>
-              <Table.Td>{event.origin === "schedule" ? "Schedule" : "Intervention"}</Table.Td>
+              <Table.Td>{causeInWords(recording.document, event)}</Table.Td>
               <Table.Td>{formatNumber(event.step)}</Table.Td>
               <Table.Td>{formatNumber(event.time, 3)}</Table.Td>
             </Table.Tr>

@@ -1,13 +1,24 @@
 import { Box, Group, SimpleGrid, Stack, Text, useComputedColorScheme } from "@mantine/core";
 import { type ReactNode, useCallback } from "react";
+import type { Api } from "@/api/types";
+import { arenaId, arenaName, everyArena } from "@/document/arenas";
 import { formatNumber } from "@/ui/format";
 import { Section } from "@/ui/Section";
 import { HEAT_RAMPS, paintHeat, paintPath, TIME_RAMP } from "./paint";
 import { RunMap } from "./RunMap";
 import { Letter, type Shown } from "./shown";
 
-const ofRun = (what: string, { letter }: Shown) =>
-  `${what} of ${letter ? `run ${letter}` : "the run"}`;
+/** One arena of one run. */
+interface Part {
+  shown: Shown;
+  arena: Api["Arena"];
+}
+
+function mapProps(what: string, { shown: { letter, recording }, arena }: Part) {
+  const where = recording.document.arenas ? ` in ${arenaName(arena)}` : "";
+  const label = `${what} of ${letter ? `run ${letter}` : "the run"}${where}`;
+  return { label, recording, arena: arenaId(arena) };
+}
 
 export function Paths({ runs }: { runs: Shown[] }) {
   const longest = Math.max(...runs.map(({ recording }) => recording.measures.duration_s ?? 0));
@@ -16,25 +27,25 @@ export function Paths({ runs }: { runs: Shown[] }) {
       title="Path"
       description="From the ring to the rat. A door that was ever open is drawn open, and sources are where they began."
     >
-      <SideBySide runs={runs}>{(shown) => <Path shown={shown} longest={longest} />}</SideBySide>
+      <SideBySide runs={runs}>{(part) => <Path {...part} longest={longest} />}</SideBySide>
       <Legend title="Time since the start" ramp={TIME_RAMP} middle={longest / 2} most={longest} />
     </Section>
   );
 }
 
-function Path({ shown, longest }: { shown: Shown; longest: number }) {
-  const { recording } = shown;
-  const paint = useCallback(() => {
-    const { arena, simulation } = recording.document;
-    return paintPath(recording.rows, arena, longest / simulation.dt);
-  }, [recording, longest]);
-  return <RunMap label={ofRun("Path", shown)} recording={recording} paint={paint} />;
+function Path({ longest, ...part }: Part & { longest: number }) {
+  const [{ recording }, { arena }] = [part.shown, part];
+  const paint = useCallback(
+    () => paintPath(recording, arena, longest / recording.document.simulation.dt),
+    [recording, arena, longest],
+  );
+  return <RunMap {...mapProps("Path", part)} paint={paint} />;
 }
 
 export function HeatMaps({ runs }: { runs: Shown[] }) {
   const ramp = HEAT_RAMPS[useComputedColorScheme("light", { getInitialValueInEffect: false })];
-  const grids = runs.map(({ recording }) => recording.occupancy);
-  const most = Math.max(...grids.flatMap(({ seconds }) => seconds.flat()));
+  const grids = runs.flatMap(({ recording }) => Object.values(recording.occupancy));
+  const most = Math.max(...grids.map(({ seconds }) => Math.max(...seconds.flat())));
   const sides = [...new Set(grids.map(({ cell_cm }) => `${formatNumber(cell_cm)} cm`))].join(
     " and ",
   );
@@ -43,30 +54,35 @@ export function HeatMaps({ runs }: { runs: Shown[] }) {
       title="Heat map"
       description={`The time spent in each cell, about ${sides} across. The scale is a square root, so that brief visits show.`}
     >
-      <SideBySide runs={runs}>
-        {(shown) => <Heat shown={shown} most={most} ramp={ramp} />}
-      </SideBySide>
+      <SideBySide runs={runs}>{(part) => <Heat {...part} most={most} ramp={ramp} />}</SideBySide>
       <Legend title="Time in a cell" ramp={ramp} middle={most / 4} most={most} />
     </Section>
   );
 }
 
-function Heat({ shown, most, ramp }: { shown: Shown; most: number; ramp: string[] }) {
-  const { recording } = shown;
-  const paint = useCallback(
-    () => paintHeat(recording.occupancy.seconds, most, ramp),
-    [recording, most, ramp],
-  );
-  return <RunMap label={ofRun("Heat map", shown)} recording={recording} paint={paint} cells />;
+function Heat({ most, ramp, ...part }: Part & { most: number; ramp: string[] }) {
+  const seconds = part.shown.recording.occupancy[arenaId(part.arena)]?.seconds;
+  const paint = useCallback(() => paintHeat(seconds ?? [], most, ramp), [seconds, most, ramp]);
+  return <RunMap {...mapProps("Heat map", part)} paint={paint} cells />;
 }
 
-function SideBySide({ runs, children }: { runs: Shown[]; children: (shown: Shown) => ReactNode }) {
+/** A column for each run, with its arenas one above the other. */
+function SideBySide({ runs, children }: { runs: Shown[]; children: (part: Part) => ReactNode }) {
   return (
     <SimpleGrid cols={runs.length}>
       {runs.map((shown) => (
         <Box key={shown.letter ?? shown.run.id} ta="center">
           <Letter letter={shown.letter} />
-          {children(shown)}
+          {everyArena(shown.recording.document).map((arena) => (
+            <div key={arenaId(arena)}>
+              {shown.recording.document.arenas && (
+                <Text size="xs" fw={500} mt={4} truncate>
+                  {arenaName(arena)}
+                </Text>
+              )}
+              {children({ shown, arena })}
+            </div>
+          ))}
         </Box>
       ))}
     </SimpleGrid>

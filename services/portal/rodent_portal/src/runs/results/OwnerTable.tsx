@@ -1,6 +1,6 @@
 import { Table } from "@mantine/core";
 import type { ReactNode } from "react";
-import { describeMeasure, formatMeasure, labelWithUnit } from "@/measures/names";
+import { describeMeasure, formatMeasure, labelWithUnit, type OwnerKind } from "@/measures/names";
 import { inWords } from "@/ui/format";
 import { ReportTable } from "./parts";
 import { Letter, ownersIn, type Shown } from "./shown";
@@ -8,14 +8,14 @@ import { Letter, ownersIn, type Shown } from "./shown";
 interface OwnerTableProps {
   label: string;
   runs: [Shown, ...Shown[]];
-  kind: "region" | "source";
+  kind: OwnerKind;
   /** The ends of the measures' names, such as `time_s`. */
   measures: string[];
   /** A column before the measures. */
   leading?: { title: string; cell: (shown: Shown, id: string) => ReactNode };
 }
 
-/** A row for each region or source, and for each run. */
+/** A row for each region, source or trigger, and for each run. */
 export function OwnerTable({ label, runs, kind, measures, leading }: OwnerTableProps) {
   const { document } = runs[0].recording;
   const titles = [

@@ -8,6 +8,7 @@ import { Dwell } from "./Dwell";
 import { Events } from "./Events";
 import { Exposure } from "./Exposure";
 import { Figures } from "./Figures";
+import { Firings } from "./Firings";
 import { HeatMaps, Paths } from "./Maps";
 import { Provenance } from "./Provenance";
 import { Report } from "./parts";
@@ -31,6 +32,7 @@ export function ResultsPage() {
         <HeatMaps runs={runs} />
       </SimpleGrid>
       <Dwell runs={runs} />
+      <Firings runs={runs} />
       <Exposure runs={runs} />
       <Section
         title="Response"

@@ -1,5 +1,6 @@
 import type { Api } from "@/api/types";
-import type { Rows } from "../recording";
+import { arenaId } from "@/document/arenas";
+import type { Recording } from "../recording";
 
 /** Evenly spaced stops, all of which show on a light floor and on a dark one. */
 export const TIME_RAMP = ["#7450d8", "#2f86d6", "#17a589", "#93b023", "#f2a516"];
@@ -34,7 +35,11 @@ function shadesOf(ramp: string[]): string[] {
 }
 
 /** The path over the arena's rectangle. The ramp ends at `lastStep`, which may be past its end. */
-export function paintPath({ x, z }: Rows, arena: Api["Arena"], lastStep: number) {
+export function paintPath({ rows, events }: Recording, arena: Api["Arena"], lastStep: number) {
+  const [{ x, z }, id] = [rows, arenaId(arena)];
+  const arrivals = new Set(
+    events.flatMap(({ type, step }) => (type === "passage" ? step + 1 : [])),
+  );
   const isLong = x.length > MANY_STEPS;
   const scale = (isLong ? 600 : 1000) / Math.max(arena.width, arena.depth);
   const context = blank(Math.ceil(arena.width * scale), Math.ceil(arena.depth * scale));
@@ -47,8 +52,11 @@ export function paintPath({ x, z }: Rows, arena: Api["Arena"], lastStep: number)
     const to = Math.min(Math.round((lastStep * (shade + 1)) / SHADES), x.length - 1);
     if (to === from) continue;
     context.beginPath();
-    for (let step = from; step <= to; step++)
-      context.lineTo((x[step] as number) * across, (z[step] as number) * down);
+    for (let step = from; step <= to; step++) {
+      if (rows.arena(step) !== id) continue;
+      const pen = arrivals.has(step) ? "moveTo" : "lineTo";
+      context[pen]((x[step] as number) * across, (z[step] as number) * down);
+    }
     context.strokeStyle = colour;
     context.stroke();
     from = to;

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import type { Api } from "@/api/types";
-import { describeMeasure, ownerName } from "@/measures/names";
+import { describeMeasure, type OwnerKind, ownerName } from "@/measures/names";
 import type { Recording } from "../recording";
 import classes from "./Results.module.css";
 
@@ -24,8 +24,8 @@ export function Letter({ letter }: Pick<Shown, "letter">): ReactNode {
   );
 }
 
-/** The regions or sources that any of the runs measured, each once. */
-export function ownersIn(runs: Shown[], kind: "region" | "source") {
+/** The regions, sources or triggers that any of the runs measured, each once. */
+export function ownersIn(runs: Shown[], kind: OwnerKind) {
   const names = new Map<string, string>();
   for (const { document, measures } of runs.map(({ recording }) => recording)) {
     for (const name of Object.keys(measures)) {

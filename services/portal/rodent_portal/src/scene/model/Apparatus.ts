@@ -9,6 +9,7 @@ import { Rat } from "./Rat";
 import { Sources } from "./Sources";
 import { discard, flat, raised } from "./shapes";
 import { TrailRibbon } from "./TrailRibbon";
+import { triggerMarks } from "./triggerMarks";
 import { Walls } from "./Walls";
 
 const TOWARDS_SUN = new Vector3(-0.36, 1, 0.42).normalize();
@@ -18,11 +19,13 @@ export type Theme = keyof typeof LIGHTING;
 /** All that an apparatus is built from, apart from what `dress` can change. */
 export function structureOf(
   geometry: Api["Geometry"],
-  { rat, stimuli, treatment }: Document,
+  { rat, stimuli, treatment, triggers, arena }: Document,
 ): string {
   const { floor, solids, patches, roofs, regions } = geometry;
   const parts = [floor, solids, patches, roofs, regions, rat.radius, stimuli, treatment?.chamber];
-  return JSON.stringify(parts, (key, value) => (key === "material" ? undefined : value));
+  return JSON.stringify([...parts, triggers, arena.entry_points], (key, value) =>
+    key === "material" ? undefined : value,
+  );
 }
 
 /** Everything in the scene. A unit is a centimetre, with x and z as in the document, and y up. */
@@ -39,8 +42,9 @@ export class Apparatus extends Group {
   private readonly sky = new HemisphereLight("#fcfcff", "#b4bec8");
   private readonly sun = new DirectionalLight("#fff4e2");
 
-  constructor(geometry: Api["Geometry"], { arena, rat, stimuli, treatment }: Document) {
+  constructor(geometry: Api["Geometry"], document: Document) {
     super();
+    const { arena, rat, stimuli, treatment } = document;
     this.floor = new Floor(geometry, arena);
     const heightAt = (x: number, z: number) => this.floor.heightAt(x, z);
     this.walls = new Walls(geometry, heightAt);
@@ -50,6 +54,7 @@ export class Apparatus extends Group {
     this.trail = new TrailRibbon();
     this.add(this.floor, this.walls, this.doors, this.sources, this.rat, this.trail);
     this.add(base(geometry.floor), roofs(geometry.roofs, 5 * rat.radius, heightAt));
+    this.add(triggerMarks(document, heightAt));
     const chamber = geometry.regions.find(({ id }) => id === treatment?.chamber);
     if (chamber) this.add(chamberMarks(chamber, heightAt));
 

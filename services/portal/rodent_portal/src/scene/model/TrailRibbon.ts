@@ -39,14 +39,14 @@ export class TrailRibbon extends Mesh {
   }
 
   /** It begins where the rat is drawn, which may be short of the path's last point. */
-  show({ x, z, elevation, count }: Trail, head: Vector3, width: number): void {
+  show({ x, z, elevation, count, first }: Trail, head: Vector3, width: number): void {
     const [position, colour] = [
       this.geometry.getAttribute("position"),
       this.geometry.getAttribute("color"),
     ];
     const [here, next, across] = [head.clone(), new Vector3(), new Vector3()];
     let pairs = 0;
-    for (let age = 1; age < Math.min(count, RECENT_STEPS); age++) {
+    for (let age = 1; age < Math.min(count - first, RECENT_STEPS); age++) {
       const step = count - 1 - age;
       next.set(x[step] as number, elevation[step] as number, z[step] as number);
       if (next.distanceTo(here) < width / 2) continue;

@@ -24,35 +24,41 @@ const usualPose = (name: CameraName) => ({
   shift: new Vector3(),
 });
 
-/** The four cameras. Each keeps its pose while another is in use. */
+/** The four cameras. Each keeps its pose while another is in use; a free one has a pose for each arena. */
 export class Rig {
   readonly camera = new PerspectiveCamera();
   name: CameraName = "Orbit";
-  private readonly poses = new Map<CameraName, ReturnType<typeof usualPose>>();
+  private readonly poses = new Map<string, ReturnType<typeof usualPose>>();
+  private arena = "";
   private extremes: Vector3[] = [];
   private readonly centre = new Vector3();
   private size = 1;
   /** The rat's heading, which the following camera swings round to. */
   private behind?: number;
 
+  private get key(): string {
+    return this.rides ? this.name : `${this.name} ${this.arena}`;
+  }
+
   private get pose() {
-    if (!this.poses.has(this.name)) this.poses.set(this.name, usualPose(this.name));
-    return this.poses.get(this.name) as ReturnType<typeof usualPose>;
+    if (!this.poses.has(this.key)) this.poses.set(this.key, usualPose(this.name));
+    return this.poses.get(this.key) as ReturnType<typeof usualPose>;
   }
 
   get rides(): boolean {
     return this.name === "Follow" || this.name === "Eyes";
   }
 
-  frame(extremes: Vector3[]): void {
+  frame(arena: string, extremes: Vector3[]): void {
     const bounds = new Box3().setFromPoints(extremes);
+    this.arena = arena;
     this.extremes = extremes;
     bounds.getCenter(this.centre).setY(0.25 * bounds.max.y);
     this.size = bounds.getSize(new Vector3()).length();
   }
 
   reset(): void {
-    this.poses.delete(this.name);
+    this.poses.delete(this.key);
   }
 
   /** In radians, before the user's settings. */

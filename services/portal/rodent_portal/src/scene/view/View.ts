@@ -1,13 +1,15 @@
 import { Scene, Vector2, Vector3, WebGLRenderer } from "three";
 import type { Api, Document } from "@/api/types";
+import { viewOf } from "@/document/arenas";
 import { find, nameOf } from "@/document/things";
 import type { Feed, Overlay } from "@/workspace/feed";
-import { Apparatus, structureOf, type Theme } from "../model/Apparatus";
+import type { Apparatus, Theme } from "../model/Apparatus";
 import { type CameraName, useSettings } from "../settings";
 import { Labels } from "./Labels";
 import { Pacer } from "./Pacer";
 import { report } from "./probe";
 import { Rig } from "./Rig";
+import { type Setting, Stages } from "./Stages";
 import { Steering } from "./Steering";
 
 const TIME_TO_RECOVER_MS = 3000;
@@ -15,7 +17,8 @@ const MOST_PIXEL_RATIO = 2;
 const LABEL_LIFT = 4;
 
 export interface Shown {
-  geometry: Api["Geometry"];
+  /** By arena. */
+  geometries: Map<string, Api["Geometry"]>;
   document: Document;
   feed: Feed;
   overlay?: Overlay;
@@ -33,10 +36,13 @@ export class View {
   private readonly closing = new AbortController();
   private readonly steering: Steering;
   private readonly size = new Vector2();
-  private built?: { apparatus: Apparatus; structure: string; isNew: boolean };
+  private readonly stages = new Stages();
+  private apparatus?: Apparatus;
+  /** Where the trail began in the last frame. It begins elsewhere after a jump. */
+  private arrival = 0;
   private shown?: Shown;
   private unsubscribe?: () => void;
-  private readonly counts = { builds: 0, frames: 0, step: -1 };
+  private readonly counts = { frames: 0, step: -1, arena: "" };
 
   /** Undefined without WebGL. The context is asked for here, since three.js would log an error. */
   static open(host: HTMLElement, onLost: () => void): View | undefined {
@@ -84,14 +90,7 @@ export class View {
   }
 
   show(shown: Shown): void {
-    const before = this.shown;
     this.shown = shown;
-    const isSame = shown.geometry === before?.geometry && shown.document === before.document;
-    if (!isSame || !shown.overlay !== !before.overlay) this.build(shown);
-    if (shown.overlay?.map !== before?.overlay?.map || this.built?.isNew) {
-      this.built?.apparatus.floor.showField(shown.overlay);
-    }
-    this.built?.apparatus.light(shown.theme);
     this.rig.name = shown.camera;
     this.unsubscribe?.();
     this.unsubscribe = shown.feed.subscribe(this.pacer.request);
@@ -108,25 +107,36 @@ export class View {
     this.closing.abort();
     this.unsubscribe?.();
     this.pacer.stop();
-    this.built?.apparatus.discard();
+    this.stages.discard();
     renderer.dispose();
     if (!renderer.getContext().isContextLost()) renderer.forceContextLoss();
     renderer.domElement.remove();
     this.labels.element.remove();
   }
 
-  private build({ geometry, document, overlay }: Shown): void {
-    const structure = structureOf(geometry, document);
-    if (this.built?.structure !== structure) {
-      this.built?.apparatus.discard();
-      this.built = { apparatus: new Apparatus(geometry, document), structure, isNew: true };
-      this.scene.add(this.built.apparatus);
-      this.rig.frame(this.built.apparatus.extremes);
-      this.counts.builds++;
+  /** Puts an arena on the scene. Undefined until its shapes have come. */
+  private stage(
+    arena: string,
+    { geometries, overlay, theme, ...shown }: Shown,
+  ): Apparatus | undefined {
+    const [geometry, document] = [geometries.get(arena), viewOf(shown.document, arena)];
+    if (!geometry) return undefined;
+    const { apparatus, isAltered } = this.stages.prepare(arena, { geometry, document, overlay });
+    const isAnother = apparatus !== this.apparatus;
+    if (isAnother) {
+      this.scene.clear().add(apparatus);
+      this.apparatus = apparatus;
     }
-    const { apparatus } = this.built;
-    apparatus.dress(geometry, document, Boolean(overlay));
-    this.renderer.shadowMap.needsUpdate = true;
+    if (isAnother || isAltered) {
+      this.rig.frame(arena, apparatus.extremes);
+      this.renderer.shadowMap.needsUpdate = true;
+      this.label(apparatus, { geometry, document });
+    }
+    apparatus.light(theme);
+    return apparatus;
+  }
+
+  private label(apparatus: Apparatus, { geometry, document }: Setting): void {
     this.labels.set(
       geometry.regions.flatMap(({ id, middle }) => {
         const region = find(document, "region", id);
@@ -144,11 +154,14 @@ export class View {
 
   /** Returns whether anything is still moving. */
   private draw(elapsed: number, detail: number): boolean {
-    const { built, shown, rig, renderer, size } = this;
-    if (!built || !shown || !size.x || !size.y) return false;
-    const { rat, walls, doors, sources, trail } = built.apparatus;
+    const { apparatus: before, shown, rig, renderer, size } = this;
+    if (!shown || !size.x || !size.y) return false;
     const [showing, settings] = [shown.feed.getState(), useSettings.getState()];
-    const seconds = shown.reducedMotion || built.isNew ? Infinity : elapsed;
+    const apparatus = this.stage(showing.moment.arena, shown);
+    if (!apparatus) return false;
+    const { rat, walls, doors, sources, trail } = apparatus;
+    const hasJumped = apparatus !== before || showing.trail.first !== this.arrival;
+    const seconds = shown.reducedMotion || hasJumped ? Infinity : elapsed;
     const [eye, isRat] = [rig.camera.position, rig.name === "Eyes"];
     rig.camera.aspect = size.x / size.y;
     const moving = [
@@ -180,15 +193,16 @@ export class View {
       const clear = walls.heightToClear(eye, at);
       return rig.rides && clear > at.y ? undefined : Math.max(at.y, clear + LABEL_LIFT);
     });
-    built.isNew = false;
+    this.arrival = showing.trail.first;
+    this.counts.arena = showing.moment.arena;
     this.counts.frames++;
     this.counts.step = showing.moment.step;
     return moving.includes(true) || (shifted && seconds !== Infinity);
   }
 
   private probe() {
-    if (!this.built || this.built.isNew) return null;
-    const drawn = report(this.built.apparatus, this.rig, this.renderer);
-    return { ...drawn, ...this.counts, atRest: this.pacer.isAtRest };
+    if (!this.apparatus) return null;
+    const drawn = report(this.apparatus, this.rig, this.renderer);
+    return { ...drawn, ...this.counts, builds: this.stages.builds, atRest: this.pacer.isAtRest };
   }
 }
