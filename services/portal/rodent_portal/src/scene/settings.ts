@@ -9,7 +9,7 @@ export const FOLLOW_DISTANCE = { min: 10, max: 150 };
 
 const USUAL = {
   sensitivity: 1,
-  followDistance: 35,
+  followDistance: 45,
   invertX: false,
   invertY: false,
   labels: true,

@@ -1,5 +1,6 @@
-import { Group, Kbd, Modal, SimpleGrid, Stack, Text, Title } from "@mantine/core";
+import { Modal, Text } from "@mantine/core";
 import { inWords } from "@/ui/format";
+import { KeyList } from "@/ui/KeyList";
 import { useBuilder } from "./store";
 import { ALL_TOOLS, TOOLS } from "./tools";
 
@@ -41,25 +42,7 @@ export function Shortcuts() {
       size="lg"
       onClose={() => useBuilder.setState({ helping: false })}
     >
-      <SimpleGrid cols={2} spacing="xl" verticalSpacing="md">
-        {Object.entries(SECTIONS).map(([title, rows]) => (
-          <Stack key={title} gap={4}>
-            <Title order={3}>{title}</Title>
-            {rows.map(([action, ...keys]) => (
-              <Group key={action} gap={4} wrap="nowrap">
-                <Text size="sm" flex={1}>
-                  {action}
-                </Text>
-                {keys.map((key) => (
-                  <Kbd key={key} size="xs">
-                    {key}
-                  </Kbd>
-                ))}
-              </Group>
-            ))}
-          </Stack>
-        ))}
-      </SimpleGrid>
+      <KeyList sections={SECTIONS} />
       <Text size="xs" c="dimmed" mt="md">
         Without a pointer, use Add in the side panel, and then type the dimensions. On a Mac, Ctrl
         is ⌘ and Alt is ⌥.

@@ -11,8 +11,8 @@ import { discard, flat, raised } from "./shapes";
 import { TrailRibbon } from "./TrailRibbon";
 import { Walls } from "./Walls";
 
-const TOWARDS_SUN = new Vector3(-0.42, 1, 0.3).normalize();
-const LIGHTING = { light: { sky: 2.1, sun: 1.35 }, dark: { sky: 1.25, sun: 1.5 } };
+const TOWARDS_SUN = new Vector3(-0.36, 1, 0.42).normalize();
+const LIGHTING = { light: { sky: 2.65, sun: 1.15 }, dark: { sky: 2.15, sun: 1.35 } };
 export type Theme = keyof typeof LIGHTING;
 
 /** All that an apparatus is built from, apart from what `dress` can change. */
@@ -36,7 +36,7 @@ export class Apparatus extends Group {
   /** The points that a view of the whole must take in. */
   readonly extremes: Vector3[];
   private readonly swatches = new Swatches();
-  private readonly sky = new HemisphereLight("#f4f8ff", "#b8b0a4");
+  private readonly sky = new HemisphereLight("#fcfcff", "#b4bec8");
   private readonly sun = new DirectionalLight("#fff4e2");
 
   constructor(geometry: Api["Geometry"], { arena, rat, stimuli, treatment }: Document) {
@@ -47,7 +47,7 @@ export class Apparatus extends Group {
     this.doors = new Doors(geometry);
     this.sources = new Sources(stimuli, heightAt);
     this.rat = new Rat(rat.radius, heightAt);
-    this.trail = new TrailRibbon(Math.max(arena.width, arena.depth, 100) / 220);
+    this.trail = new TrailRibbon();
     this.add(this.floor, this.walls, this.doors, this.sources, this.rat, this.trail);
     this.add(base(geometry.floor), roofs(geometry.roofs, 5 * rat.radius, heightAt));
     const chamber = geometry.regions.find(({ id }) => id === treatment?.chamber);
@@ -61,11 +61,12 @@ export class Apparatus extends Group {
     this.aimSun(bounds.getBoundingSphere(new Sphere()));
   }
 
-  dress({ patches, solids }: Api["Geometry"], { arena }: Document): void {
+  /** Under a field the regions lose their tints, which could be taken for part of it. */
+  dress({ patches, solids }: Api["Geometry"], { arena }: Document, underField: boolean): void {
     const tints = arena.regions.map(
       (region, index) => [region.id, new Color(regionColour(region, index))] as const,
     );
-    this.floor.dress(patches, new Map(tints));
+    this.floor.dress(patches, new Map(underField ? [] : tints));
     this.walls.dress(solids, this.swatches);
     this.doors.dress(solids, this.swatches);
   }
@@ -89,6 +90,8 @@ export class Apparatus extends Group {
     Object.assign(sun.shadow, { radius: 3, bias: -0.0005, normalBias: radius / 200 });
     const sides = { left: -radius, right: radius, top: radius, bottom: -radius };
     Object.assign(sun.shadow.camera, { ...sides, near: radius, far: 3 * radius });
+    // Leaning the sky gives each wall its own brightness, so that corners show in the shade too.
+    this.sky.position.set(0.5, 1, 0.9);
     this.add(this.sky, sun, sun.target);
   }
 }

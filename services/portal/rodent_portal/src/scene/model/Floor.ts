@@ -1,8 +1,11 @@
 import {
+  BufferGeometry,
   CanvasTexture,
   Color,
   Float32BufferAttribute,
   Group,
+  LineBasicMaterial,
+  LineSegments,
   Mesh,
   MeshBasicMaterial,
   Ray,
@@ -13,13 +16,14 @@ import {
 import type { Api, Point } from "@/api/types";
 import { paintField } from "@/fields/paint";
 import type { Overlay } from "@/workspace/feed";
-import { Swatches } from "./materials";
+import { type MaterialName, Swatches } from "./materials";
 import { Patchwork } from "./Patchwork";
-import { faceted, flat, lid, ON_THE_FLOOR, raised, sides } from "./shapes";
+import { around, faceted, flat, lid, ON_THE_FLOOR, raised, sides } from "./shapes";
 import { blur, painted } from "./textures";
 
 const SHADE = { pixels: 512, reach: 6 };
-const TINT = 0.3;
+/** Bedding has a colour of its own, which a strong tint would muddy. */
+const tintOf = (material: MaterialName) => (material === "wood_chip" ? 0.14 : 0.42);
 const WHITE = new Color("white");
 
 /** The outer ring and the holes run opposite ways, so that their sides all face out. */
@@ -28,6 +32,20 @@ const rimsOf = ({ rings, heights }: Api["FloorPatch"]): Vector3[][] =>
     const rim = ring.map((corner, at) => raised(corner, heights[index]?.[at] ?? 0));
     return ShapeUtils.isClockWise(ring) === (index === 0) ? rim.reverse() : rim;
   });
+
+/** Outlines raised floor, so that a ramp shows from above. */
+function brinks(patches: Api["FloorPatch"][]): LineSegments {
+  const edges = patches
+    .flatMap(rimsOf)
+    .flatMap(around)
+    .filter(([a, b]) => a.y > 0 || b.y > 0);
+  const lines = new LineSegments(
+    new BufferGeometry().setFromPoints(edges.flat()),
+    new LineBasicMaterial({ color: "#56636e" }),
+  );
+  lines.position.y = 0.08;
+  return lines;
+}
 
 /** The floor at all its heights, and the field that is shown on it. */
 export class Floor extends Group {
@@ -74,7 +92,7 @@ export class Floor extends Group {
     this.field = new Mesh(faceted(tops).setAttribute("uv", overArena(tops)), this.fieldPaint);
     this.field.renderOrder = -3;
     this.field.visible = false;
-    this.add(this.surface, this.field);
+    this.add(this.surface, this.field, brinks(patches));
   }
 
   dress(patches: Api["FloorPatch"][], tints: Map<string, Color>): void {
@@ -82,8 +100,13 @@ export class Floor extends Group {
     this.surface.dress(
       (part) => this.swatches.get(patch(part).material),
       (colour, part, vertex) => {
-        colour.lerp(tints.get(patch(part).region) ?? WHITE, TINT);
-        if (!this.surface.facesUp(vertex)) colour.multiplyScalar(0.7);
+        colour.lerp(tints.get(patch(part).region) ?? WHITE, tintOf(patch(part).material));
+        // A tint can only darken, so most of the brightness is given back.
+        colour.multiplyScalar(Math.max(colour.r, colour.g, colour.b) ** -0.7);
+        // Sides and slopes are shaded more than the light alone would shade them.
+        colour.multiplyScalar(
+          0.55 + 0.45 * this.surface.geometry.getAttribute("normal").getY(vertex) ** 6,
+        );
       },
     );
   }

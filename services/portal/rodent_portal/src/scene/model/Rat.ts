@@ -24,8 +24,7 @@ export const turnBetween = (from: number, to: number): number =>
 
 /** It glides to each moment's pose in the time that the last moment lasted. */
 export class Rat extends Group {
-  /** Makes it easy to find from afar. */
-  readonly halo: Mesh;
+  private readonly halo: Mesh;
   private readonly stride: (phase: number) => void;
   private moment?: Moment;
   private readonly goal = new Vector3();
@@ -69,6 +68,12 @@ export class Rat extends Group {
     this.stride((2 * this.walked) / this.radius);
     this.leanWithTheFloor();
     return share < 1;
+  }
+
+  /** From afar it has a ring round it, which never gets too small to find. */
+  markFrom(range: number): void {
+    this.halo.visible = range > 35 * this.radius;
+    this.halo.scale.setScalar(Math.max(range / (150 * this.radius), 1));
   }
 
   private aimAt(moment: Moment): void {

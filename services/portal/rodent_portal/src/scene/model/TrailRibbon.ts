@@ -15,7 +15,7 @@ const LIFT = 0.06;
 
 /** The recent part of the path, fading with age. */
 export class TrailRibbon extends Mesh {
-  constructor(private readonly width: number) {
+  constructor() {
     const order = Array.from({ length: RECENT_STEPS - 1 }, (_, piece) =>
       [0, 1, 2, 2, 1, 3].map((corner) => 2 * piece + corner),
     );
@@ -39,7 +39,7 @@ export class TrailRibbon extends Mesh {
   }
 
   /** It begins where the rat is drawn, which may be short of the path's last point. */
-  show({ x, z, elevation, count }: Trail, head: Vector3): void {
+  show({ x, z, elevation, count }: Trail, head: Vector3, width: number): void {
     const [position, colour] = [
       this.geometry.getAttribute("position"),
       this.geometry.getAttribute("color"),
@@ -49,8 +49,8 @@ export class TrailRibbon extends Mesh {
     for (let age = 1; age < Math.min(count, RECENT_STEPS); age++) {
       const step = count - 1 - age;
       next.set(x[step] as number, elevation[step] as number, z[step] as number);
-      if (next.distanceTo(here) < this.width / 2) continue;
-      across.set(next.z - here.z, 0, here.x - next.x).setLength(this.width / 2);
+      if (next.distanceTo(here) < width / 2) continue;
+      across.set(next.z - here.z, 0, here.x - next.x).setLength(width / 2);
       for (const point of pairs ? [next] : [here, next]) {
         for (const side of [-1, 1]) {
           const vertex = 2 * pairs + (side + 1) / 2;

@@ -14,7 +14,7 @@ import {
   approach,
   type Barrier,
   barriersOf,
-  blocks,
+  heightToClear,
   isInTheWay,
   MARKING,
   type Sight,
@@ -68,13 +68,17 @@ export class Walls extends Group {
       (part) => swatches.get(nameOf(part)),
       (colour, part, vertex) => {
         if (this.body.facesUp(vertex)) colour.copy(TOP);
-        else if (!this.corners[vertex]?.y && !isSeeThrough(nameOf(part))) colour.setScalar(0.72);
+        else if (!this.corners[vertex]?.y && !isSeeThrough(nameOf(part))) colour.setScalar(0.8);
       },
     );
   }
 
-  hide(eye: Vector3, point: Vector3): boolean {
-    return this.barriers.some((barrier) => blocks(barrier, eye, point));
+  /** How high something must be, above a point, to be seen over the walls as they now stand. */
+  heightToClear(eye: Vector3, point: Vector3): number {
+    return this.barriers.reduce((most, barrier, part) => {
+      const top = barrier.height * (this.standing[part] as number);
+      return Math.max(most, heightToClear(barrier, top, eye, point));
+    }, 0);
   }
 
   /** Returns whether any moved. */

@@ -1,4 +1,4 @@
-import { MathUtils, type Vector2, type Vector3 } from "three";
+import type { Vector2, Vector3 } from "three";
 import type { Api } from "@/api/types";
 import { around, flat, grown, outwards, tidy } from "./shapes";
 
@@ -38,19 +38,24 @@ export function barriersOf({ solids, floor }: Api["Geometry"], kinds: string[]):
   });
 }
 
-/** Whether it stands between two points, or within a margin of doing so. */
-export function blocks({ from, to, height }: Barrier, eye: Vector3, aim: Vector3, margin = 0) {
+/** How high something must be, above a point, to be seen over a barrier that reaches `top`. */
+export function heightToClear(
+  { from, to }: Barrier,
+  top: number,
+  eye: Vector3,
+  aim: Vector3,
+  margin = 0,
+): number {
   const [wallX, wallZ, rayX, rayZ] = [to.x - from.x, to.y - from.y, eye.x - aim.x, eye.z - aim.z];
   const [gapX, gapZ] = [from.x - aim.x, from.y - aim.z];
   const cross = rayX * wallZ - rayZ * wallX;
   const towardsEye = (gapX * wallZ - gapZ * wallX) / cross;
   const alongWall = (gapX * rayZ - gapZ * rayX) / cross;
-  return (
+  const isBetween =
     towardsEye > 0 &&
     towardsEye < 1 &&
-    Math.abs(alongWall - 0.5) < 0.5 + margin / Math.hypot(wallX, wallZ) &&
-    MathUtils.lerp(aim.y, eye.y, towardsEye) < height + margin
-  );
+    Math.abs(alongWall - 0.5) < 0.5 + margin / from.distanceTo(to);
+  return isBetween ? Math.max((top - towardsEye * eye.y) / (1 - towardsEye), 0) : 0;
 }
 
 /** A camera's view of the rat, which walls make way for. */
@@ -61,9 +66,9 @@ export interface Sight {
 }
 
 export function isInTheWay(barrier: Barrier, { eye, rat, margin }: Sight): boolean {
-  const { out, from } = barrier;
+  const { out, from, height } = barrier;
   const outside = out ? out.x * (eye.x - from.x) + out.y * (eye.z - from.y) : 0;
-  return outside > 0.1 * eye.y || blocks(barrier, eye, rat, margin);
+  return outside > 0.1 * eye.y || heightToClear(barrier, height + margin, eye, rat, margin) > rat.y;
 }
 
 export const approach = (value: number, goal: number, most: number): number =>

@@ -91,7 +91,7 @@ export function roofs(shapes: Api["RoofShape"][], headroom: number, heightAt: He
   const glass = { transparent: true, depthWrite: false, side: DoubleSide, forceSinglePass: true };
   const pane = new Mesh(
     faceted(panes),
-    new MeshBasicMaterial({ ...glass, color: "#d6483c", opacity: 0.2 }),
+    new MeshBasicMaterial({ ...glass, color: "#d6483c", opacity: 0.28 }),
   );
   const dusk = new Mesh(
     faceted(shade),

@@ -26,14 +26,14 @@ function dots(pen: CanvasRenderingContext2D, places: number[], radius: number, c
 /** What can be seen through in a wall shows a backing when it lies on the floor. */
 const PATTERNS: Record<MaterialName, (isFloor: boolean) => Texture> = {
   solid_floor: () =>
-    pattern(20, "#ece8df", (pen) => {
+    pattern(20, "#f4f0e7", (pen) => {
       scatter(pen, 1400, [2, 1.5], ["#d9d3c6", "#f8f6f0", "#e0dbd0"]);
       lattice(pen, 2, 2, "#d8d3c7");
     }),
   rubber: () =>
-    pattern(12, "#42474d", (pen) => {
+    pattern(12, "#4c5259", (pen) => {
       dots(pen, [35, 99, 163, 227], 21, "#32363b");
-      dots(pen, [32, 96, 160, 224], 20, "#545a61");
+      dots(pen, [32, 96, 160, 224], 20, "#61686f");
     }),
   wire_mesh: (isFloor) =>
     pattern(10, isFloor ? "#4c565f" : "#8794a010", (pen) => {
@@ -45,10 +45,11 @@ const PATTERNS: Record<MaterialName, (isFloor: boolean) => Texture> = {
       scatter(pen, 1700, [14, 5], ["#ecd3a2", "#dbba80", "#c9a265", "#f5e4bd", "#e3c690"]),
     ),
   painted_steel: () =>
-    pattern(40, "#dde4e9", (pen) => {
+    pattern(40, "#eef2f5", (pen) => {
       pen.fillStyle = "#c6cfd6";
       pen.fillRect(0, 0, 1.5, SIDE);
-      dots(pen, [32, 96, 160, 224], 1.6, "#b3bec7");
+      pen.fillRect(0, SIDE - 24, SIDE, 1);
+      dots(pen, [8, SIDE - 8], 1.8, "#b3bec7");
     }),
   clear_acrylic: (isFloor) =>
     pattern(40, isFloor ? "#b5dfee" : "#8fd3ee4d", (pen) => {

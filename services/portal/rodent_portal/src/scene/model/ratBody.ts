@@ -18,7 +18,7 @@ import {
 } from "three";
 import { flat, meshAt } from "./shapes";
 
-const [WHITE, HOOD, PINK] = ["#fbf8f2", "#4a3c36", "#eba9a2"];
+const [WHITE, HOOD, PINK] = ["#fbf8f2", "#6b5648", "#eba9a2"];
 const SIDES = [-1, 1];
 const TAIL = { joints: 9, length: 0.31 };
 
@@ -37,7 +37,8 @@ function trunk(): Mesh {
     const hood = MathUtils.smoothstep(x + 0.25 * y, 0.1, 0.3);
     const stripe = y > 0 ? 1 - MathUtils.smoothstep(Math.abs(z), 0.06, 0.2) : 0;
     coat.push(...new Color(WHITE).lerp(new Color(HOOD), Math.max(hood, stripe)));
-    position.setY(vertex, 0.94 * y + 0.62 + 0.22 * Math.exp(-((x + 0.6) ** 2)));
+    const haunch = Math.exp(-((x + 0.6) ** 2));
+    position.setXYZ(vertex, x, 0.9 * y + 0.62 + 0.12 * haunch, z * (1 - 0.12 * haunch));
   }
   shape.setAttribute("color", new Float32BufferAttribute(coat, 3));
   return meshAt(shape, new MeshLambertMaterial({ vertexColors: true }));
@@ -62,7 +63,7 @@ export function ratBody() {
     }
     for (const [x, spread, size] of [
       [0.5, 0.4, 0.22],
-      [-0.75, 0.62, 0.34],
+      [-0.75, 0.54, 0.34],
     ] as const) {
       const foot = meshAt(blob(size, 0.08, 0.12).translate(x, 0, 0), skin, 0, 0.08, spread * side);
       const leg = new MeshLambertMaterial({ color: x > 0 ? HOOD : WHITE });

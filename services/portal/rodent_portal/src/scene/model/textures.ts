@@ -21,6 +21,7 @@ export function pattern(size: number, ground: string, paint: (pen: Pen) => void)
   texture.wrapS = texture.wrapT = RepeatWrapping;
   texture.repeat.setScalar(1 / size);
   texture.colorSpace = SRGBColorSpace;
+  texture.anisotropy = 4;
   return texture;
 }
 

@@ -21,7 +21,13 @@ export class Labels {
     this.element.replaceChildren(...this.labels.map(({ tag }) => tag));
   }
 
-  place(camera: Camera, screen: Vector2, rat: Vector3, isHidden: (at: Vector3) => boolean): void {
+  /** `heightOf` gives the height at which to show a label, or undefined to leave it out. */
+  place(
+    camera: Camera,
+    screen: Vector2,
+    rat: Vector3,
+    heightOf: (at: Vector3) => number | undefined,
+  ): void {
     const onScreen = (point: Vector3) => {
       const { x, y, z } = point.clone().project(camera);
       const isInView = Math.max(Math.abs(x), Math.abs(y), Math.abs(z)) < 1;
@@ -30,9 +36,10 @@ export class Labels {
     const ratAt = onScreen(rat);
     const taken = ratAt ? [new Box2(ratAt.clone(), ratAt).expandByScalar(12)] : [];
     for (const { tag, at, size } of this.labels) {
-      const centre = taken.length < MOST_SHOWN && onScreen(at);
+      const height = taken.length < MOST_SHOWN ? heightOf(at) : undefined;
+      const centre = height !== undefined && onScreen(at.clone().setY(height));
       const box = centre && new Box2().setFromCenterAndSize(centre, size);
-      tag.hidden = !box || taken.some((other) => other.intersectsBox(box)) || isHidden(at);
+      tag.hidden = !box || taken.some((other) => other.intersectsBox(box));
       if (!box || tag.hidden) continue;
       taken.push(box);
       tag.style.transform = `translate(${Math.round(centre.x)}px, ${Math.round(centre.y)}px)`;

@@ -4,13 +4,13 @@ import { type CameraName, FOLLOW_DISTANCE, useSettings } from "../settings";
 
 /** Yaw is measured as a heading is, and from the rat's heading where the camera rides with it. */
 const USUAL = {
-  Orbit: { yaw: -1.85, pitch: -0.92, pitches: [-1.56, -0.06], fov: 32 },
+  Orbit: { yaw: -1.8, pitch: -0.98, pitches: [-1.56, -0.06], fov: 32 },
   Fly: { yaw: -1.3, pitch: -0.72, pitches: [-1.56, 1.56], fov: 55 },
-  Follow: { yaw: 0, pitch: -0.6, pitches: [-1.56, -0.06], fov: 50 },
+  Follow: { yaw: 0, pitch: -0.7, pitches: [-1.56, -0.06], fov: 50 },
   Eyes: { yaw: 0, pitch: -0.05, pitches: [-1.2, 1.5], fov: 75 },
 } as const;
 /** How much of the view's height or width the whole apparatus takes. */
-const FILL = 0.86;
+const FILL = 0.88;
 const SWING_PER_S = 4;
 const UP = new Vector3(0, 1, 0);
 
@@ -38,6 +38,10 @@ export class Rig {
   private get pose() {
     if (!this.poses.has(this.name)) this.poses.set(this.name, usualPose(this.name));
     return this.poses.get(this.name) as ReturnType<typeof usualPose>;
+  }
+
+  get rides(): boolean {
+    return this.name === "Follow" || this.name === "Eyes";
   }
 
   frame(extremes: Vector3[]): void {
@@ -79,7 +83,7 @@ export class Rig {
     const factor = Math.exp(-amount * sensitivity);
     if (this.name === "Fly") this.move(0, 0, amount / 2);
     if (this.name === "Orbit")
-      this.pose.zoom = MathUtils.clamp(this.pose.zoom * factor, 20 / this.size / 2, 3);
+      this.pose.zoom = MathUtils.clamp(this.pose.zoom * factor, Math.min(10 / this.size, 1), 3);
     if (this.name === "Follow") {
       const { min, max } = FOLLOW_DISTANCE;
       useSettings.setState({ followDistance: MathUtils.clamp(followDistance * factor, min, max) });
@@ -88,11 +92,11 @@ export class Rig {
 
   /** Places the camera, and returns whether it is still swinging. */
   advance(seconds: number, rat: Rat, eyeHeight: number): boolean {
-    const { camera, name, pose } = this;
+    const { camera, name, pose, rides } = this;
     const lag = name === "Follow" ? turnBetween(rat.heading, this.behind ?? rat.heading) : 0;
     const left = Math.abs(lag) < 0.002 ? 0 : lag * Math.exp(-SWING_PER_S * seconds);
     this.behind = rat.heading + left;
-    const rides = name === "Follow" || name === "Eyes";
+
     const gaze = towards(
       pose.yaw + (rides ? this.behind : 0),
       pose.pitch + (name === "Eyes" ? rat.rotation.z : 0),

@@ -12,6 +12,7 @@ import { Steering } from "./Steering";
 
 const TIME_TO_RECOVER_MS = 3000;
 const MOST_PIXEL_RATIO = 2;
+const LABEL_LIFT = 4;
 
 export interface Shown {
   geometry: Api["Geometry"];
@@ -85,8 +86,8 @@ export class View {
   show(shown: Shown): void {
     const before = this.shown;
     this.shown = shown;
-    if (shown.geometry !== before?.geometry || shown.document !== before.document)
-      this.build(shown);
+    const isSame = shown.geometry === before?.geometry && shown.document === before.document;
+    if (!isSame || !shown.overlay !== !before.overlay) this.build(shown);
     if (shown.overlay?.map !== before?.overlay?.map || this.built?.isNew) {
       this.built?.apparatus.floor.showField(shown.overlay);
     }
@@ -114,7 +115,7 @@ export class View {
     this.labels.element.remove();
   }
 
-  private build({ geometry, document }: Shown): void {
+  private build({ geometry, document, overlay }: Shown): void {
     const structure = structureOf(geometry, document);
     if (this.built?.structure !== structure) {
       this.built?.apparatus.discard();
@@ -124,7 +125,7 @@ export class View {
       this.counts.builds++;
     }
     const { apparatus } = this.built;
-    apparatus.dress(geometry, document);
+    apparatus.dress(geometry, document, Boolean(overlay));
     this.renderer.shadowMap.needsUpdate = true;
     this.labels.set(
       geometry.regions.flatMap(({ id, middle }) => {
@@ -132,7 +133,10 @@ export class View {
         if (!region || !middle) return [];
         const [x, z] = middle;
         return [
-          { text: nameOf(region), at: new Vector3(x, apparatus.floor.heightAt(x, z) + 3, z) },
+          {
+            text: nameOf(region),
+            at: new Vector3(x, apparatus.floor.heightAt(x, z) + LABEL_LIFT, z),
+          },
         ];
       }),
     );
@@ -159,9 +163,10 @@ export class View {
     ].includes(true);
     sources.show(showing.moment.sources);
     rat.visible = !isRat;
-    rat.halo.visible = eye.distanceTo(rat.position) > 35 * rat.radius;
+    const range = eye.distanceTo(rat.position);
+    rat.markFrom(range);
     trail.visible = settings.trail;
-    if (trail.visible) trail.show(showing.trail, rat.position);
+    if (trail.visible) trail.show(showing.trail, rat.position, 0.2 + range / 600);
 
     const ratio = detail * Math.min(devicePixelRatio, MOST_PIXEL_RATIO);
     if (ratio !== renderer.getPixelRatio() || !renderer.getSize(new Vector2()).equals(size)) {
@@ -169,13 +174,12 @@ export class View {
     }
     renderer.shadowMap.needsUpdate ||= shifted;
     renderer.render(this.scene, rig.camera);
-    const isLow = isRat || rig.name === "Follow";
-    this.labels.place(
-      rig.camera,
-      size,
-      rat.position,
-      (at) => !settings.labels || (isLow && walls.hide(eye, at)),
-    );
+    this.labels.place(rig.camera, size, rat.position, (at) => {
+      if (!settings.labels) return undefined;
+      // From above, a label floats up until it clears the walls; from among them, they hide it.
+      const clear = walls.heightToClear(eye, at);
+      return rig.rides && clear > at.y ? undefined : Math.max(at.y, clear + LABEL_LIFT);
+    });
     built.isNew = false;
     this.counts.frames++;
     this.counts.step = showing.moment.step;
