@@ -24,8 +24,8 @@ def run(team):
     arena = document["arena"]
     arena["regions"][1]["label"] = HOSTILE
     arena["regions"] += [
-        {"id": "deck", "rect": [0, 80, 15, 20], "elevation": RISE, "material": "wire_mesh"},
-        {"id": "slope", "rect": [15, 80, RUN, 20]},
+        {"id": "deck", "kind": "bridge", "rect": [0, 80, 15, 20], "elevation": RISE},
+        {"id": "slope", "kind": "ramp", "rect": [15, 80, RUN, 20], "material": "wire_mesh"},
     ]
     ramp = {"region": "slope", "low_end": [15 + RUN, 90], "high_end": [15, 90]}
     arena["bridges"] = [{"id": "bridge", "deck": ["deck"], "ramps": [ramp]}]

@@ -1,6 +1,7 @@
 """The floor cut into pieces to draw, with the height, material and cover that each inherits."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from functools import partial
 from typing import Generic, TypeVar
 
 import shapely
@@ -16,32 +17,37 @@ from rodent.schemas.messages import Area, FloorPatch, RoofShape
 SPECK_CM2 = 1e-4
 BESIDE_WALL_CM = 1.5
 Value = TypeVar("Value")
+_inside = partial(shapely.intersection, grid_size=GRID_CM)
+_outside = partial(shapely.difference, grid_size=GRID_CM)
 
 
-class _Claims(Generic[Value]):
-    """The floor shared out among the regions that set some value, as the engine shares it."""
+class _Inheritance(Generic[Value]):
+    """A value that a region takes from the next larger ones beneath it, unless it has its own."""
 
     def __init__(self, plan: Plan, value_of: Callable[[Region], Value | None], otherwise: Value):
-        values = [(zone, value_of(zone.region)) for zone in plan.zones]
-        self.zones = [zone for zone, value in values if value is not None]
-        self.values = [*(value for _, value in values if value is not None), otherwise]
-        self.claimed, left = claim_floor(self.zones, plan.floor)
-        self._tree = shapely.STRtree([*self.claimed, left])
+        self._zones, self._otherwise = plan.zones, otherwise
+        self._values = [value_of(zone.region) for zone in plan.zones]
+        self._tree = shapely.STRtree([zone.shape for zone in plan.zones])
 
-    def cut(self, piece: shapely.Polygon) -> Iterator[tuple[shapely.Polygon, Value]]:
-        """Yield the parts of a piece, which stays as it is if one value holds all over it."""
-        found = [
-            (part, self.values[number])
-            for number in sorted(self._tree.query(piece, "intersects"))
-            for part in _polygons(piece.intersection(self._tree.geometries[number], GRID_CM))
-        ]
-        is_whole = len({value for _, value in found}) == 1
-        yield from [(piece, found[0][1])] if is_whole else found
+    def cut(self, piece: shapely.Polygon, rank: int) -> list[tuple[shapely.Polygon, Value]]:
+        """Cut a piece of one zone's territory by value. It stays whole if it has only one."""
+        found, left = [], [piece]
+        for number in sorted(self._tree.query(piece)):
+            value, shape = self._values[number], self._zones[number].shape
+            if value is None or number < rank:
+                continue
+            if number == rank:
+                return [(piece, value)]
+            found += [(part, value) for part in _polygons(_inside(left, shape))]
+            if not (left := _polygons(_outside(left, shape))):
+                break
+        found += [(part, self._otherwise) for part in left]
+        return [(piece, found[0][1])] if len({value for _, value in found}) == 1 else found
 
 
 def patches_of(plan: Plan) -> list[FloorPatch]:
-    surfaces = _Claims(plan, lambda region: plan.surfaces.get(region.id), GROUND)
-    materials = _Claims(plan, lambda region: region.material, FLOOR_MATERIAL)
+    surfaces = _Inheritance(plan, lambda region: plan.surfaces.get(region.id), GROUND)
+    materials = _Inheritance(plan, lambda region: region.material, FLOOR_MATERIAL)
     return [
         FloorPatch(
             region=region,
@@ -49,20 +55,21 @@ def patches_of(plan: Plan) -> list[FloorPatch]:
             rings=rings,
             heights=[[height_on(surface, corner) for corner in ring] for ring in rings],
         )
-        for region, territory in plan.territories.items()
+        for rank, (region, territory) in enumerate(plan.territories.items())
         for piece in _polygons(territory)
-        for level, surface in surfaces.cut(piece)
+        for level, surface in surfaces.cut(piece, rank)
         for even in _even_parts(level, surface)
-        for part, material in materials.cut(even)
+        for part, material in materials.cut(even, rank)
         for rings in rings_of(part)
     ]
 
 
 def roofs_of(plan: Plan) -> list[RoofShape]:
-    cover = _Claims(plan, lambda region: region.own_cover, False)
+    zones = [zone for zone in plan.zones if zone.region.own_cover is not None]
+    claims, _ = claim_floor(zones, plan.floor)
     return [
         RoofShape(region=zone.region.id, rings=rings, resting_height=_resting_height(plan, part))
-        for zone, claimed in zip(cover.zones, cover.claimed, strict=True)
+        for zone, claimed in zip(zones, claims, strict=True)
         if zone.region.own_cover
         for part in _polygons(claimed)
         for rings in rings_of(part)
@@ -101,8 +108,7 @@ def _even_parts(piece: shapely.Polygon, surface: Surface) -> list[shapely.Polygo
         return [piece]
     width = piece.length + piece.distance(shapely.Point(surface.slope.centre))
     sloping = surface.slope._replace(half_width=width).shape()
-    parts = piece.intersection(sloping, GRID_CM), piece.difference(sloping, GRID_CM)
-    return [polygon for part in parts for polygon in _polygons(part)]
+    return _polygons([_inside(piece, sloping), _outside(piece, sloping)])
 
 
 def _resting_height(plan: Plan, roof: shapely.Polygon) -> float | None:
@@ -112,5 +118,5 @@ def _resting_height(plan: Plan, roof: shapely.Polygon) -> float | None:
     return min(wall.height for wall in walls) if held.covers(roof.exterior) else None
 
 
-def _polygons(area: shapely.Geometry) -> list[shapely.Polygon]:
+def _polygons(area: shapely.Geometry | list[shapely.Geometry]) -> list[shapely.Polygon]:
     return [part for part in shapely.get_parts(area) if part.area > SPECK_CM2]
