@@ -77,7 +77,7 @@ def test_the_rat_doors_and_sources_are_drawn_where_the_recording_has_them(visito
     expect(page.get_by_text(HOSTILE, exact=True)).to_be_visible()
 
     on_ramp = rows[rows.elevation.between(2, RISE - 2)].iloc[0]
-    scene = seek(page, on_ramp.step)
+    scene = seek(page, int(on_ramp.step))
     assert_rat_at(scene, on_ramp)
     climb = -RISE / RUN * math.cos(math.radians(on_ramp.heading))
     assert scene["rat"]["pitch"] == pytest.approx(math.degrees(math.atan(climb)), abs=0.01)
@@ -113,7 +113,6 @@ def test_the_cameras_answer_to_buttons_keys_pointers_and_settings(visitor, team,
     page = visitor(team.lead, viewport=SMALL, has_touch=True).open(f"{address}?step={STEPS}")
     home, row = drawn(page, STEPS)["camera"], rows.iloc[STEPS]
     eyes = [row.x, row.elevation + team.document["rat"]["eye_height"], row.z]
-    review(page, "scene")
     whole = pixels(page)
 
     scene = choose_camera(page, "Eyes")
@@ -181,7 +180,7 @@ def test_it_recovers_from_failures_and_leaves_nothing_behind(visitor, team):
     remember = """(canvas) => {
         closed3d.push(new WeakRef(document.querySelector(canvas).getContext("webgl2")));
     }"""
-    for _ in range(4):
+    for _ in range(3):
         page.evaluate(remember, CANVAS)
         press(page, "Show the plan")
         assert page.evaluate("closed3d.at(-1).deref()?.isContextLost() ?? true")

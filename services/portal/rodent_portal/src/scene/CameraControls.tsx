@@ -68,6 +68,7 @@ export function CameraControls({ bare, camera, onCamera, onReset }: CameraContro
           <Group gap={2} wrap="nowrap">
             <SegmentedControl
               aria-label="Camera"
+              transitionDuration={0}
               size="xs"
               data={[...CAMERAS]}
               value={camera}

@@ -16,6 +16,7 @@ export class Pacer {
   private isWanted = false;
   private drawnAt?: number;
   private detail = 1;
+  private isSharp = true;
   private streak = { slow: 0, quick: 0 };
 
   constructor(private readonly draw: (seconds: number, detail: number) => boolean) {}
@@ -44,10 +45,13 @@ export class Pacer {
       // One more frame always follows, since its lateness is what tells the cost of this one.
       this.frame = requestAnimationFrame(this.tick);
       const seconds = Math.min(elapsed ?? USUAL_FRAME_MS, LONGEST_FRAME_MS) / 1000;
-      this.isWanted = this.draw(seconds, this.detail);
-    } else if (this.detail < 1) {
+      // A change on its own is not movement, and need not be blurred first.
+      this.isSharp = this.detail === 1 || (this.isSharp && elapsed === undefined);
+      this.isWanted = this.draw(seconds, this.isSharp ? 1 : this.detail);
+    } else if (!this.isSharp) {
       this.sharpening = window.setTimeout(() => {
         this.sharpening = 0;
+        this.isSharp = true;
         if (this.draw(0, 1)) this.request();
       }, SHARPEN_AFTER_MS);
     }
