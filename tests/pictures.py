@@ -8,6 +8,7 @@ import rodent
 from infra.generate_docs import DOCS
 from tests.support.browser import Visitor, chromium
 from tests.support.deployment import Deployment
+from tests.support.scene import drawn
 from tests.support.team import Person
 
 
@@ -30,6 +31,16 @@ def take_all(visitor, project):
     page = visitor.open(f"/experiments/{rooms.id}/arena")
     page.get_by_role("list", name="Problems").get_by_role("button").first.click()
     take(page, "builder")
+
+    run = habitat.submit_run().wait()
+    page = visitor.open(run.review_link(step=600))
+    page.get_by_role("combobox", name="Overlay").click()
+    page.get_by_role("option", name="Light").click()
+    page.wait_for_load_state("networkidle")
+    drawn(page)
+    take(page, "workspace")
+    page.get_by_role("link", name="Results").click()
+    take(page, "results")
 
 
 if __name__ == "__main__":
