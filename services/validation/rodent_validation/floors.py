@@ -4,8 +4,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import Generic, TypeVar
 
+import numpy as np
 import shapely
 
+from rodent.errors import RodentError
 from rodent.geometry.plan import Plan
 from rodent.geometry.relief import GROUND, Surface
 from rodent.geometry.shapes import GRID_CM
@@ -16,6 +18,7 @@ from rodent.schemas.messages import Area, FloorPatch, RoofShape
 
 SPECK_CM2 = 1e-4
 BESIDE_WALL_CM = 1.5
+MOST_CROSSINGS = 10_000
 Value = TypeVar("Value")
 _inside = partial(shapely.intersection, grid_size=GRID_CM)
 _outside = partial(shapely.difference, grid_size=GRID_CM)
@@ -43,6 +46,22 @@ class _Inheritance(Generic[Value]):
                 break
         found += [(part, self._otherwise) for part in left]
         return [(piece, found[0][1])] if len({value for _, value in found}) == 1 else found
+
+
+def refuse_tangles(plan: Plan) -> None:
+    """Each crossing of two outlines makes a piece of floor, and cutting many takes minutes."""
+    rings = [shapely.get_coordinates(zone.shape) for zone in plan.zones]
+    outlines = [np.stack([ring[:-1], ring[1:]], axis=1) for ring in rings]
+    if not outlines:
+        return
+    tree, crossings = shapely.STRtree(np.asarray(shapely.linestrings(np.concatenate(outlines)))), 0
+    for outline in outlines:
+        crossings += tree.query(shapely.linestrings(outline), "crosses").shape[1]
+        if crossings > 2 * MOST_CROSSINGS:  # each is met from both of its sides
+            raise RodentError(
+                f"The regions' outlines cross more than {MOST_CROSSINGS:,} times, which is too "
+                "many to draw in 3D. Use the plan, or let fewer regions overlap."
+            )
 
 
 def patches_of(plan: Plan) -> list[FloorPatch]:

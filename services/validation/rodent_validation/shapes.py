@@ -9,7 +9,14 @@ from rodent.geometry.solids import outline_corners
 from rodent.schemas.messages import Area, Geometry, Inspection, JsonObject, RegionShape, SolidShape
 from rodent.validation import check_content, check_data
 from rodent.validation.subject import Subject
-from rodent_validation.floors import height_on, middle_of, patches_of, rings_of, roofs_of
+from rodent_validation.floors import (
+    height_on,
+    middle_of,
+    patches_of,
+    refuse_tangles,
+    rings_of,
+    roofs_of,
+)
 
 _UNREADABLE = ("syntax", "structure", "reference")
 
@@ -20,6 +27,7 @@ def geometry_of(data: JsonObject) -> Geometry:
     subject = checked.subject
     if subject is None:
         raise InvalidExperiment(checked.report.diagnostics)
+    refuse_tangles(subject.plan)
     plan, (reachable, unreachable) = subject.plan, _reach(subject)
     regions = []
     for zone in reversed(plan.zones):

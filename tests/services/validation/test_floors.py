@@ -5,6 +5,7 @@ import json
 import pytest
 import shapely
 
+from rodent.errors import RodentError
 from rodent_presets import preset_paths
 from rodent_validation.shapes import geometry_of
 
@@ -55,6 +56,20 @@ def test_a_roof_rests_on_walls_only_if_they_go_all_round_and_can_have_a_skylight
         "room": (1200, 25),
         "hut": (500, None),
     }
+
+
+def test_regions_that_cross_too_often_are_refused_with_the_limit():
+    def lattice(count):
+        """Each pair of strips crosses four times."""
+        across = [[0, 1 + 2 * n, 600, 1] for n in range(count)]
+        strips = across + [[z, x, depth, width] for x, z, width, depth in across]
+        regions = [{"id": f"strip_{n}", "rect": rect} for n, rect in enumerate(strips)]
+        return shapes(regions, width=600, depth=600)
+
+    assert len(lattice(50).regions) == 100
+    for count in (51, 250):
+        with pytest.raises(RodentError, match="cross more than 10,000 times"):
+            lattice(count)
 
 
 @pytest.mark.parametrize("name", preset_paths())
