@@ -1,9 +1,8 @@
-import { useEffect, useId, useState } from "react";
+import { useCallback, useId } from "react";
 import type { Api } from "@/api/types";
 import { floorCorners } from "@/plan/shapes";
+import { usePicture } from "@/ui/usePicture";
 import { paintField, type StimulusType } from "./paint";
-
-const TIME_TO_LOAD_MS = 5000;
 
 interface FieldLayerProps {
   map: Api["FieldMap"];
@@ -14,19 +13,7 @@ interface FieldLayerProps {
 /** A field on a plan, clipped to the floor. Each picture stays until the next is ready. */
 export function FieldLayer({ map, type, arena }: FieldLayerProps) {
   const clip = useId();
-  const [address, setAddress] = useState<string>();
-  useEffect(() => {
-    let wanted = true;
-    paintField(map.values, type).toBlob((blob) => {
-      if (blob && wanted) setAddress(URL.createObjectURL(blob));
-    });
-    return () => {
-      wanted = false;
-    };
-  }, [map, type]);
-  useEffect(() => {
-    if (address) return () => void setTimeout(() => URL.revokeObjectURL(address), TIME_TO_LOAD_MS);
-  }, [address]);
+  const address = usePicture(useCallback(() => paintField(map.values, type), [map, type]));
 
   return (
     <>

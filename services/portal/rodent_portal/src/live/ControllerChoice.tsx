@@ -1,11 +1,10 @@
 import { Group, Select } from "@mantine/core";
-import { skipToken, useMutation, useQuery } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 import { dequal } from "dequal";
 import { useState } from "react";
-import { allPages } from "@/api/allPages";
-import { http } from "@/api/client";
 import type { Api } from "@/api/types";
 import { useEditor } from "@/editor/context";
+import { useModels, useModelVersions } from "@/models/queries";
 import { inWords } from "@/ui/format";
 import { Explained, GuardedButton } from "@/ui/guarded";
 import { Failure } from "@/ui/states";
@@ -16,11 +15,6 @@ type Profile = Api["Controller"]["profile"];
 type Choice =
   { profile: Profile; model?: never } | { profile?: never; model: Api["ModelReference"] };
 
-const [MODELS, VERSIONS] = [
-  "/api/v1/projects/{project_id}/models",
-  "/api/v1/models/{model_id}/versions",
-] as const;
-
 /** The choice takes effect with a button, so that no step is taken under a version on the way. */
 export function ControllerChoice() {
   const [{ project, reference }, session, run] = [useEditor(), useLiveSession(), useRun()];
@@ -29,20 +23,8 @@ export function ControllerChoice() {
   const inForce: Choice = run.model ? { model: run.model } : { profile: run.profile as Profile };
   const { profile, model } = picked ?? inForce;
 
-  const models = useQuery({
-    queryKey: ["all", MODELS, project.id],
-    queryFn: () =>
-      allPages((query) =>
-        http.GET(MODELS, { params: { path: { project_id: project.id }, query } }),
-      ),
-  });
-  const model_id = models.data?.find(({ name }) => name === model?.name)?.id;
-  const versions = useQuery({
-    queryKey: ["all", VERSIONS, model_id],
-    queryFn: model_id
-      ? () => allPages((query) => http.GET(VERSIONS, { params: { path: { model_id }, query } }))
-      : skipToken,
-  });
+  const models = useModels(project.id);
+  const versions = useModelVersions(models.data?.find(({ name }) => name === model?.name)?.id);
   const handOver = useMutation({
     mutationFn: (controller: Choice) => session.send({ type: "change", change: { controller } }),
     onSuccess: () => pick(undefined),

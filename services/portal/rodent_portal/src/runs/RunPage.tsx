@@ -11,6 +11,7 @@ import { Page } from "@/ui/Page";
 import { Empty, Failure, Loaded, Waiting } from "@/ui/states";
 import type { OpenRun } from "./context";
 import { recordingQuery } from "./recording";
+import { runInWords } from "./runInWords";
 
 const TABS = [
   { to: ".", label: "Replay", icon: <Clapperboard /> },
@@ -50,12 +51,7 @@ function Opened({ run }: { run: Api["Run"] }) {
     ...(run.batch_id ? [{ label: "Batch", to: `/batches/${run.batch_id}` }] : []),
   ];
   const heading = (
-    <TabbedHeading
-      title={`${run.experiment_name}, ${run.variant ? `${run.variant}, ` : ""}seed ${run.seed}`}
-      trail={trail}
-      tabsLabel="Views of the run"
-      tabs={TABS}
-    >
+    <TabbedHeading title={runInWords(run)} trail={trail} tabsLabel="Views of the run" tabs={TABS}>
       {run.origin === "uploaded" && <Badge color="gray">Uploaded</Badge>}
       <Badge color="gray">Version {run.version}</Badge>
       <Badge>Simulated</Badge>

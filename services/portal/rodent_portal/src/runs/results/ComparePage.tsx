@@ -10,6 +10,7 @@ import { Section } from "@/ui/Section";
 import { Failure, Waiting } from "@/ui/states";
 import { useOpenRun } from "../context";
 import { type Recording, recordingQuery } from "../recording";
+import { runInWords } from "../runInWords";
 import { AllMeasures } from "./AllMeasures";
 import { Dwell } from "./Dwell";
 import { Exposure } from "./Exposure";
@@ -17,7 +18,7 @@ import { HeatMaps, Paths } from "./Maps";
 import { Report } from "./parts";
 import { RunChooser } from "./RunChooser";
 import { RunDifferences } from "./RunDifferences";
-import { Letter, runInWords, type Shown } from "./shown";
+import { Letter, type Shown } from "./shown";
 
 export function ComparePage() {
   const { run } = useOpenRun();

@@ -5,8 +5,8 @@ import { RowLink, When } from "@/projects/parts";
 import { formatNumber } from "@/ui/format";
 import { Paged, type PagedQuery, paging } from "@/ui/PagedTable";
 import { Section } from "@/ui/Section";
+import { runInWords } from "../runInWords";
 import { Note, ReportTable } from "./parts";
-import { runInWords } from "./shown";
 
 export function RunChooser({ run }: { run: Api["Run"] }) {
   const { experiment_id, project_id } = run;

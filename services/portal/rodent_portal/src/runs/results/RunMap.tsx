@@ -1,16 +1,16 @@
 import { useElementSize } from "@mantine/hooks";
-import { useEffect, useMemo, useState } from "react";
+import { useMemo } from "react";
 import type { Document, Point } from "@/api/types";
 import { Arena } from "@/plan/layers";
 import plan from "@/plan/Plan.module.css";
 import { type View, ViewContext } from "@/plan/view";
+import { usePicture } from "@/ui/usePicture";
 import { eventsOf } from "@/workspace/events";
 import type { Recording } from "../recording";
 import classes from "./Results.module.css";
 
 const MARGIN_PIXELS = 14;
 const TALLEST_PIXELS = 460;
-const TIME_TO_LOAD_MS = 5000;
 
 interface RunMapProps {
   label: string;
@@ -83,22 +83,4 @@ function withDoorsEverOpen(recording: Recording): Document {
     open: door.open || opened.has(door.id),
   }));
   return { ...document, arena: { ...document.arena, doors } };
-}
-
-function usePicture(paint: RunMapProps["paint"]): string | undefined {
-  const [address, setAddress] = useState<string>();
-  useEffect(() => {
-    let wanted = true;
-    let made: string | undefined;
-    paint().toBlob((blob) => {
-      if (!blob || !wanted) return;
-      made = URL.createObjectURL(blob);
-      setAddress(made);
-    });
-    return () => {
-      wanted = false;
-      setTimeout(() => made && URL.revokeObjectURL(made), TIME_TO_LOAD_MS);
-    };
-  }, [paint]);
-  return address;
 }

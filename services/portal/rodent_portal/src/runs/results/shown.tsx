@@ -36,9 +36,6 @@ export function ownersIn(runs: Shown[], kind: "region" | "source") {
   return [...names].map(([id, name]) => ({ id, name }));
 }
 
-export const runInWords = ({ experiment_name, variant, seed }: Api["RunSummary"]): string =>
-  [experiment_name, variant, `seed ${seed}`].filter(Boolean).join(", ");
-
 export const PAIR_TITLES = (["A", "B"] as const).map((letter) => (
   <Letter key={letter} letter={letter} />
 ));

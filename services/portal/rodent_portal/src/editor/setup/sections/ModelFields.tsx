@@ -1,8 +1,6 @@
 import { Select } from "@mantine/core";
-import { skipToken, useQuery } from "@tanstack/react-query";
-import { allPages } from "@/api/allPages";
-import { http } from "@/api/client";
 import type { Api } from "@/api/types";
+import { useModels, useModelVersions } from "@/models/queries";
 import { Explained } from "@/ui/guarded";
 import { Failure } from "@/ui/states";
 import { useEditor } from "../../context";
@@ -16,12 +14,7 @@ export function ModelFields() {
     path: ["controller", "model"],
     label: "Controller",
   });
-  const route = "/api/v1/projects/{project_id}/models";
-  const models = useQuery({
-    queryKey: ["all", route, project_id],
-    queryFn: () =>
-      allPages((query) => http.GET(route, { params: { path: { project_id }, query } })),
-  });
+  const models = useModels(project_id);
   const named = (name?: string | null) => models.data?.find((model) => model.name === name);
   const names = new Set(
     [...(models.data ?? []), ...(value ? [value] : [])].map(({ name }) => name),
@@ -52,13 +45,7 @@ function VersionField({ model_id }: { model_id?: string }) {
     path: ["controller", "model", "version"],
     label: "Model version",
   });
-  const route = "/api/v1/models/{model_id}/versions";
-  const versions = useQuery({
-    queryKey: ["all", route, model_id],
-    queryFn: model_id
-      ? () => allPages((query) => http.GET(route, { params: { path: { model_id }, query } }))
-      : skipToken,
-  });
+  const versions = useModelVersions(model_id);
   const numbers = versions.data?.map(({ number }) => number);
   return (
     <Explained whyNot={refusal}>
