@@ -112,7 +112,7 @@ def test_the_report_and_its_files_equal_the_run_in_python(visitor, team, tmp_pat
     document_file = saved(page, "Document", tmp_path, "button")
     assert json.loads(document_file.read_bytes()) == run.provenance["document"]
     expect(page.get_by_role("link", name="gate closes")).to_have_attribute(
-        "href", f"/runs/{made['id']}?step=1400"
+        "href", f"/runs/{made['id']}?step=1401"
     )
 
 
@@ -166,7 +166,7 @@ def test_a_long_run_of_many_events_and_an_empty_one_open(visitor, team):
     assert len(cells(page, "Events")) == 15
     press(section(page, "Events"), str(-(-len(run.events) // 15)))
     expect(section(page, "Events").get_by_role("link").last).to_have_attribute(
-        "href", f"/runs/{long}?step=99950"
+        "href", f"/runs/{long}?step=99951"
     )
 
     page.goto(f"/runs/{empty}/results")

@@ -18,7 +18,7 @@ export function Events({ run, recording }: Shown) {
   return (
     <Section
       title="Events"
-      description={`${counted(events.length, "change")} to the world. Choose one to open the replay at its step.`}
+      description={`${counted(events.length, "change")} to the world. Choose one to open the replay at the first step that shows it.`}
       actions={
         <Pagination
           size="sm"
@@ -42,7 +42,7 @@ export function Events({ run, recording }: Shown) {
                     withShadow={false}
                     color={eventColour(recording.document, event)}
                   />
-                  <Anchor component={Link} to={`/runs/${run.id}?step=${event.step}`} inherit>
+                  <Anchor component={Link} to={`/runs/${run.id}?step=${event.step + 1}`} inherit>
                     {eventInWords(recording.document, event)}
                   </Anchor>
                 </Group>
