@@ -7,13 +7,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import press, review
-from tests.support.scene import drawn
+from tests.support.scene import NO_WEBGL, drawn
 
 CHANGES = {100: {"doors": {"gate": False}, "stimuli": {"lamp": {"position": [60, 80]}}}}
-NO_WEBGL = """const real = HTMLCanvasElement.prototype.getContext;
-HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
-    return kind.includes("webgl") ? null : real.call(this, kind, ...rest);
-};"""
 
 
 @pytest.fixture
@@ -55,6 +51,15 @@ def test_a_link_from_python_opens_at_its_step_and_the_controls_move_it(visitor, 
     expect(page.get_by_role("button", name="Play")).to_be_visible()
     press(page, "Restart")
     shows(0, True)
+
+    # A list or the timeline that was just used leaves the keys to the run and the cameras.
+    for number, (role, name) in enumerate([("combobox", "Speed"), ("slider", "Timeline")], 1):
+        page.get_by_role(role, name=name).focus()
+        for key in (".", str(number + 1), "f"):
+            page.keyboard.press(key)
+        expect(page.get_by_role("button", name="Leave focus mode")).to_be_visible()
+        page.keyboard.press("Escape")
+        assert drawn(page, number)["camera"]["name"] == ["Fly", "Follow"][number - 1]
 
     press(page, "Fold the controls away")
     expect(step).to_be_hidden()

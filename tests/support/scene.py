@@ -1,6 +1,10 @@
 """Reads what the 3D scene has drawn, from the three.js objects themselves."""
 
 CANVAS = "canvas[aria-label='The run in 3D']"
+NO_WEBGL = """const real = HTMLCanvasElement.prototype.getContext;
+HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
+    return kind.includes("webgl") ? null : real.call(this, kind, ...rest);
+};"""
 
 
 def drawn(page, step=None):

@@ -1,9 +1,12 @@
 import { Group, Paper, Select, Text } from "@mantine/core";
-import { useHotkeys } from "@mantine/hooks";
+import { useWindowEvent } from "@mantine/hooks";
+import { queryOptions, useQuery } from "@tanstack/react-query";
 import { Box as Cube, Expand, Map as MapIcon, Shrink } from "lucide-react";
-import { lazy, type ReactNode, Suspense, useCallback, useState } from "react";
+import { type ReactNode, useCallback, useState } from "react";
+import { queryClient } from "@/api/client";
 import { FieldLegend } from "@/fields/FieldLegend";
 import { STIMULUS_TYPES, type StimulusType } from "@/fields/paint";
+import { isForTheScene } from "@/scene/keys";
 import { inWords } from "@/ui/format";
 import { IconButton } from "@/ui/guarded";
 import { Waiting } from "@/ui/states";
@@ -11,7 +14,15 @@ import type { StageProps } from "./feed";
 import { PlanStage } from "./PlanStage";
 import classes from "./Workspace.module.css";
 
-const Scene = lazy(async () => ({ default: (await import("@/scene/Scene")).Scene }));
+// Fetched while the run is. It is no `lazy` component, as React holds those back for 300 ms.
+const sceneCode = queryOptions({
+  queryKey: ["scene"],
+  queryFn: () => import("@/scene/Scene"),
+  staleTime: Infinity,
+  gcTime: Infinity,
+  throwOnError: true,
+});
+queryClient.prefetchQuery(sceneCode);
 
 interface WorkspaceProps extends StageProps {
   /** The field that the user asks for, which the page answers with `overlay`. */
@@ -38,10 +49,12 @@ export function Workspace({
   const [view, setView] = useState<"scene" | "plan" | "no WebGL">("scene");
   const [isFocused, setFocused] = useState(false);
   const onUnavailable = useCallback(() => setView("no WebGL"), []);
-  useHotkeys([
-    ["F", () => setFocused(!isFocused)],
-    ["Escape", () => setFocused(false), { preventDefault: false }],
-  ]);
+  const Scene = useQuery(sceneCode).data?.Scene;
+  useWindowEvent("keydown", (event) => {
+    if (event.repeat || !isForTheScene(event)) return;
+    if (event.key.toLowerCase() === "f") setFocused(!isFocused);
+    if (event.key === "Escape") setFocused(false);
+  });
   const types = STIMULUS_TYPES.filter((type) =>
     stage.document.stimuli.some((source) => source.type === type),
   );
@@ -49,12 +62,12 @@ export function Workspace({
   return (
     <div className={classes.workspace} data-focus={isFocused || undefined}>
       <div className={classes.stage}>
-        {view === "scene" ? (
-          <Suspense fallback={<Waiting />}>
-            <Scene {...stage} bare={isFocused} onUnavailable={onUnavailable} />
-          </Suspense>
-        ) : (
+        {view !== "scene" ? (
           <PlanStage {...stage} />
+        ) : Scene ? (
+          <Scene {...stage} bare={isFocused} onUnavailable={onUnavailable} />
+        ) : (
+          <Waiting />
         )}
         <Paper className={classes.corner} p={3}>
           <Group gap={2} wrap="nowrap">

@@ -1,4 +1,5 @@
 import { useWindowEvent } from "@mantine/hooks";
+import { isForTheScene } from "@/scene/keys";
 
 type Action = "toggle" | "back" | "forward" | "restart";
 
@@ -9,18 +10,18 @@ const KEYS: Record<string, Action> = {
   ".": "forward",
   Home: "restart",
 };
-const TAKES_ANY_KEY =
-  "[role=dialog], [role=menu], textarea, input:not([type=range], [type=radio], [type=checkbox])";
 const TAKES_SPACE = "button, input:not([type=range])";
 
 /** The keys that drive a run, live or recorded. */
 export function useRunKeys(actions: Partial<Record<Action, () => void>>): void {
   useWindowEvent("keydown", (event) => {
-    const [action, target] = [KEYS[event.key], event.target as Element];
-    if (!action || event.ctrlKey || event.metaKey || event.altKey || target.closest(TAKES_ANY_KEY))
-      return;
+    const [action, target] = [
+      KEYS[event.key] ?? KEYS[event.key.toLowerCase()],
+      event.target as Element,
+    ];
+    if (!action || !isForTheScene(event)) return;
     if (event.key === " " && target.closest(TAKES_SPACE)) return;
     event.preventDefault();
-    actions[action]?.();
+    if (!event.repeat || action === "back" || action === "forward") actions[action]?.();
   });
 }

@@ -54,6 +54,8 @@ export class View {
   ) {
     const [canvas, { signal }] = [renderer.domElement, this.closing];
     Object.assign(renderer.shadowMap, { enabled: true, autoUpdate: false });
+    // Asking makes the page wait for each shader in turn, and all of them are three.js's own.
+    renderer.debug.checkShaderErrors = false;
     Object.assign(canvas, { tabIndex: 0, role: "application", ariaLabel: "The run in 3D" });
     canvas.setAttribute("aria-description", "Press the question mark for the keys.");
     Object.defineProperty(canvas, "drawn", { get: () => this.probe() });
