@@ -1,6 +1,7 @@
 """Watching and steering live runs."""
 
 import json
+import os
 import re
 from urllib.parse import parse_qs, urlsplit
 
@@ -12,20 +13,18 @@ import rodent
 from rodent.training.export import to_onnx
 from rodent_gateway.context import COOKIE
 from tests.support.browser import HOSTILE, field, press, review
-from tests.support.scene import drawn
+from tests.support.scene import NO_WEBGL, drawn
 from tests.support.team import PASSWORD, Team, ok, signed_up
 
 CLOSED = {"doors": {"gate": False}}
+# The same layout, with a quarter of the pixels to draw.
+COARSE = {} if os.environ.get("SCREENSHOTS") else {"device_scale_factor": 0.5}
 
 
-def review_at_rest(page, name):
-    """The cameras' names fade from one theme to the other, and axe would judge them halfway."""
-    page.evaluate("""() => {
-        const sheet = new CSSStyleSheet();
-        sheet.replaceSync("* { transition: none !important }");
-        document.adoptedStyleSheets.push(sheet);
-    }""")
-    review(page, name)
+def without_3d(user):
+    """Drawing without a graphics card is slow, so a test that does not look gets the plan."""
+    user.context.add_init_script(NO_WEBGL)
+    return user
 
 
 def start(page, steps, seed=""):
@@ -87,7 +86,7 @@ def live_id(page):
 
 
 def test_a_run_is_steered_saved_and_continued_and_equals_pythons(visitor, team, csv_of):
-    page, seed = visitor(team.lead).open(f"{team.experiment}/live"), 2**63 - 1
+    page, seed = visitor(team.lead, **COARSE).open(f"{team.experiment}/live"), 2**63 - 1
     exp = rodent.experiment(team.document)
     start(page, 400, seed)
     at_step(page, 0)
@@ -102,7 +101,7 @@ def test_a_run_is_steered_saved_and_continued_and_equals_pythons(visitor, team, 
     scene = drawn(page, 400)
     assert scene["rat"]["position"] == pytest.approx([last.x, last.elevation, last.z], abs=0.01)
     assert scene["doors"] == {"gate": 0}
-    review_at_rest(page, "live-run")
+    review(page, "live-run")
     first = live_id(page)
     save_and_open(page)
 
@@ -133,7 +132,7 @@ def test_an_uploaded_model_drives_the_rat(visitor, team, csv_of, tmp_path):
     for content in (path.read_bytes(), to_onnx([(-weights, np.zeros(2))])):
         form = {"data": {"name": HOSTILE, "about": '{"dt": 0.05}'}, "files": {"onnx": content}}
         ok(team.http.post(f"{team.project}/models", **form))
-    page = visitor(team.lead).open(f"{team.experiment}/live")
+    page = without_3d(visitor(team.lead)).open(f"{team.experiment}/live")
     start(page, 120)
     choose(page, "Controller", HOSTILE)
     choose(page, "Model version", "Version 1")
@@ -147,13 +146,13 @@ def test_an_uploaded_model_drives_the_rat(visitor, team, csv_of, tmp_path):
 
 
 def test_edits_are_saved_first_and_interventions_are_not_lost_unasked(visitor, team):
-    lead = visitor(team.lead)
+    lead = visitor(team.lead, **COARSE)
     lead.expect_refusals(412)
     page = lead.open(f"{team.experiment}/live")
     press(page, "Appearance")
     field(page, "/arena/regions/0/colour").fill("#aa3377")
     page.keyboard.press("Tab")
-    review_at_rest(page, "live-before")
+    review(page, "live-before")
     ok(team.save(team.edited(notes="Theirs")))
     start(page, 500)
     press(page.get_by_role("dialog", name="A newer version was saved"), "Combine and save")
@@ -183,7 +182,7 @@ def test_edits_are_saved_first_and_interventions_are_not_lost_unasked(visitor, t
 
     press(page, "Focus mode")
     expect(page.get_by_role("switch")).to_have_count(1)
-    review_at_rest(page, "live-focus")
+    review(page, "live-focus")
     press(page, "Leave focus mode")
     press(page, "End")
     expect(page.get_by_text("There are none.")).to_be_visible()
@@ -192,7 +191,7 @@ def test_edits_are_saved_first_and_interventions_are_not_lost_unasked(visitor, t
 
 def test_a_lost_reply_and_an_ended_sign_in_lose_nothing(visitor, deployment):
     team = Team(deployment, signed_up(deployment))
-    lead, sent = visitor(), []
+    lead, sent = without_3d(visitor()), []
     lead.expect_refusals(401)
 
     def relay(browser_side):
@@ -240,16 +239,17 @@ def test_a_lost_reply_and_an_ended_sign_in_lose_nothing(visitor, deployment):
 
 
 def test_scopes_guard_the_controls_and_a_run_can_be_taken_over(visitor, team):
-    watcher = visitor(team.add("observer")).open(f"{team.experiment}/live")
+    watcher = without_3d(visitor(team.add("observer"))).open(f"{team.experiment}/live")
     expect(watcher.get_by_role("button", name="Start")).to_be_disabled()
     expect(watcher.get_by_text("You are an observer here.")).to_be_visible()
     watcher.close()
 
-    first = visitor(team.lead).open(f"{team.experiment}/live")
+    first = without_3d(visitor(team.lead)).open(f"{team.experiment}/live")
     start(first, 50)
     press(first, "Step")
     at_step(first, 1)
-    second = visitor(team.add("researcher", ["light"])).open(f"{team.experiment}/live")
+    lighter = without_3d(visitor(team.add("researcher", ["light"])))
+    second = lighter.open(f"{team.experiment}/live")
     press(second, "Take up")
     switch(second, "lamp on", False)
     for name in ("gate open", "tone on"):
@@ -257,7 +257,8 @@ def test_scopes_guard_the_controls_and_a_run_can_be_taken_over(visitor, team):
     expect(second.get_by_role("combobox", name="Controller")).to_be_disabled()
     expect(first.get_by_role("alert")).to_contain_text("Another connection has taken")
     expect(first.get_by_role("button", name="Step", exact=True)).to_be_disabled()
-    review_at_rest(first, "live-taken-over")
+    expect(first.get_by_role("combobox", name="Speed")).to_be_disabled()
+    review(first, "live-taken-over")
 
     asked = {"role": "observer"}
     ok(team.http.patch(f"{team.project}/members/{team.member_id}", json=asked))

@@ -19,6 +19,12 @@ LAPTOP, TABLET = {"width": 1366, "height": 820}, {"width": 820, "height": 1100}
 HOSTILE = "<img src=x onerror=alert(1)>"
 AXE = SOURCES / "node_modules" / "axe-core" / "axe.min.js"
 _REFUSED = re.compile(r"Failed to load resource: (?:.* status of (\d+)|net::)")
+# Otherwise axe may judge a colour halfway from one theme to the other.
+_NO_FADING = """() => {
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync("* { transition: none !important }");
+    document.adoptedStyleSheets.push(sheet);
+}"""
 _QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
 
@@ -82,6 +88,7 @@ def review(page, name):
     """
     folder, size = os.environ.get("SCREENSHOTS"), page.viewport_size
     expect(page.get_by_role("status", name="Loading")).to_have_count(0)
+    page.evaluate(_NO_FADING)
     for theme in ("dark", "light"):
         page.emulate_media(color_scheme=theme)
         expect(page.locator("html")).to_have_attribute("data-mantine-color-scheme", theme)
@@ -92,6 +99,7 @@ def review(page, name):
         findings = serious_axe_findings(page)
         assert not findings, "\n".join([f"{name}, {theme}:", *findings])
     page.set_viewport_size(size)
+    page.evaluate("void document.adoptedStyleSheets.pop()")
 
 
 def press(within, name):

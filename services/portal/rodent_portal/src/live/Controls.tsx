@@ -32,7 +32,11 @@ export function Transport({ steering }: { steering: Steering }) {
       <IconButton label="Step" shortcut="full stop" {...steering.step}>
         <StepForward />
       </IconButton>
-      <SpeedChoice speed={speed} onChange={(speed) => session.ask({ type: "speed", speed })} />
+      <SpeedChoice
+        speed={speed}
+        whyNot={useWhyNotSteer()}
+        onChange={(speed) => session.ask({ type: "speed", speed })}
+      />
     </Group>
   );
 }
