@@ -5,7 +5,14 @@ from rodent.geometry.shapes import region_corners
 from rodent.schemas.messages import Area, Geometry, Inspection, JsonObject, RegionShape, SolidShape
 from rodent.validation import check_content, check_data, reach_by_arena
 from rodent.validation.subject import Subject
-from rodent_validation.floors import height_on, middle_of, patches_of, rings_of, roofs_of
+from rodent_validation.floors import (
+    height_on,
+    middle_of,
+    patches_of,
+    refuse_tangles,
+    rings_of,
+    roofs_of,
+)
 
 _UNREADABLE = ("syntax", "structure", "reference")
 
@@ -17,6 +24,7 @@ def geometry_of(data: JsonObject, arena: str | None = None) -> Geometry:
     if subject is None:
         raise InvalidExperiment(checked.report.diagnostics)
     plan = subject.site(arena).plan
+    refuse_tangles(plan)
     reachable, unreachable = _reach(subject)[plan.arena.id]
     regions = []
     for zone in reversed(plan.zones):
