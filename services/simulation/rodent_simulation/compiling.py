@@ -15,7 +15,7 @@ def compile_triggers_aside() -> None:
 
     The service starts meanwhile, and later loads the kernels from the cache.
     """
-    if any(kernel.stats.cache_misses for kernel in (advance, drive)):  # type: ignore[attr-defined]
+    if any(kernel.stats.cache_misses for kernel in (advance, drive)):  # type: ignore[union-attr]
         command = [sys.executable, "-m", __name__]
         threading.Thread(target=subprocess.run, args=[command], daemon=True).start()
 

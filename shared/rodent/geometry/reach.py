@@ -73,7 +73,7 @@ class FreeFloor:
 
     @functools.cached_property
     def gateways(self) -> list[tuple[list[str], list[int]]]:
-        """For each patch that closed doors alone take away: those doors, and the parts beside it."""
+        """For each patch that only closed doors take away: those doors, and the parts by it."""
         plan = self.plan
         doors = {n: door for n in self.solids.tolist() if (door := plan.solids[n].door)}
         if not doors:

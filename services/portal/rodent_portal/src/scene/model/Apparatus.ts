@@ -36,6 +36,7 @@ export class Apparatus extends Group {
   readonly sources: Sources;
   readonly rat: Rat;
   readonly trail: TrailRibbon;
+  readonly marks: ReturnType<typeof triggerMarks>;
   /** The points that a view of the whole must take in. */
   readonly extremes: Vector3[];
   private readonly swatches = new Swatches();
@@ -54,7 +55,8 @@ export class Apparatus extends Group {
     this.trail = new TrailRibbon();
     this.add(this.floor, this.walls, this.doors, this.sources, this.rat, this.trail);
     this.add(base(geometry.floor), roofs(geometry.roofs, 5 * rat.radius, heightAt));
-    this.add(triggerMarks(document, heightAt));
+    this.marks = triggerMarks(document, heightAt);
+    this.add(this.marks.zones, this.marks.entries);
     const chamber = geometry.regions.find(({ id }) => id === treatment?.chamber);
     if (chamber) this.add(chamberMarks(chamber, heightAt));
 
