@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from rodent.client.account import Client, login
     from rodent.client.connection import ServiceError
     from rodent.engine import ENGINE_VERSION
+    from rodent.tracks.reading import read_track
+    from rodent.tracks.track import Track
     from rodent.training.export import export_onnx as export_onnx
     from rodent.training.interface import OBSERVATION_NAMES
     from rodent.training.log import open_log
@@ -41,12 +43,14 @@ _HOMES = {
     "ServiceError": "client.connection",
     "Simulation": "api.simulation",
     "StableBaselinesEnv": "training.sb3",
+    "Track": "tracks.track",
     "compare": "analysis.comparison",
     "experiment": "api.experiment",
     "export_onnx": "training.export",
     "load_run": "analysis.run",
     "login": "client.account",
     "open_log": "training.log",
+    "read_track": "tracks.reading",
     "repair": "api.loading",
     "templates": "api.loading",
     "validate": "api.loading",
@@ -64,11 +68,13 @@ __all__ = [
     "Run",
     "ServiceError",
     "Simulation",
+    "Track",
     "compare",
     "experiment",
     "load_run",
     "login",
     "open_log",
+    "read_track",
     "repair",
     "templates",
     "validate",

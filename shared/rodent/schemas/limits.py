@@ -32,3 +32,10 @@ MODEL_BYTES = 50_000_000
 WEIGHTS_BYTES = 100_000_000
 MODEL_UPLOAD_BYTES = MODEL_BYTES + WEIGHTS_BYTES + 1_000_000
 BATCH_VALUES = 250_000_000
+
+TRACK_BYTES = 4_000_000_000
+"""Of a tracking file, and of the numbers in it once they are unpacked."""
+TRACK_FRAMES = 20_000_000
+TRACK_COLUMNS = 5_000
+WORKBOOK_BYTES = 1_000_000_000
+"""Of an Excel workbook, unpacked."""

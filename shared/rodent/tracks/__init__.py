@@ -1,0 +1,1 @@
+"""Tracking files of real animals: parsed once, then prepared as a `Track`."""
