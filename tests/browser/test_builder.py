@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import HOSTILE, drag, on_plan, review
+from tests.support.browser import HOSTILE, drag, on_plan, press, review
 from tests.support.team import ok
 
 BLANK = {"name": "Blank", "rat": {"start": [10, 10]}, "arena": {"width": 160, "depth": 120}}
@@ -15,12 +15,12 @@ BLANK = {"name": "Blank", "rat": {"start": [10, 10]}, "arena": {"width": 160, "d
 class Builder:
     def __init__(self, visitor, team, person=None, options=None, **given):
         made = ok(team.http.post(f"{team.project}/experiments", json=given))
-        self.team = team
+        self.team, self.address = team, f"/experiments/{made['id']}"
         guest = visitor(person or team.lead, **options or {})
         self.page = page = guest.context.new_page()
         self.checked = []
         page.on("request", lambda sent: sent.url.endswith("/inspect") and self.checked.append(sent))
-        page.goto(f"/experiments/{made['id']}/arena")
+        page.goto(f"{self.address}/arena")
         self.objects = page.get_by_role("listbox", name="Objects")
         self.plan = page.get_by_role("application", name="Plan")
         expect(self.plan.locator("[data-kind=rat]")).to_be_visible()
@@ -41,6 +41,14 @@ class Builder:
     def press(self, *keys):
         for key in keys:
             self.page.keyboard.press(key)
+
+    def choose(self, name, option):
+        self.field(name).click()
+        self.page.get_by_role("option", name=option, exact=True).click()
+
+    def add(self, menu, item):
+        self.button(menu).click()
+        self.page.get_by_role("menuitem", name=item).click()
 
     def shows(self, **values):
         for name, value in values.items():
@@ -208,3 +216,107 @@ def test_the_view_pans_and_zooms_and_follows_the_selection(builder):
 
     ui.objects.press("End")
     expect(ui.drawn("rat")).to_be_in_viewport()
+
+
+def test_a_second_arena_is_linked_and_given_a_trigger(builder, team):
+    ui = builder(document=BLANK)
+    page = ui.page
+    tabs, problems = (
+        page.get_by_role("group", name="Arenas", exact=True),
+        ui.page.get_by_role("list", name="Problems"),
+    )
+    shown, shading = (
+        tabs.get_by_role("button", pressed=True),
+        page.locator("[data-mark=unreachable]"),
+    )
+    ui.press("l")
+    drag(page, (150, 50), (160, 70))
+    ui.button("New arena").click()
+    expect(shading).to_be_visible()
+    expect(ui.drawn("rat")).to_have_count(0)
+    ui.click((30, 60))
+    expect(problems).to_contain_text("has no way back")
+    expect(shown).to_have_text("main")
+    expect(page.locator("[data-mark=warning]")).to_have_count(1)
+    ui.button("Preview").click()
+    expect(page.locator("[data-preview] [data-kind=entry]")).to_have_count(1)
+    press(page.get_by_role("group", name="Arenas that it changes"), "arena_2")
+    expect(page.locator("[data-preview] [data-kind=trigger]")).to_have_count(1)
+    review(page, "passage-repair")
+    ui.button("Apply the repair").click()
+    expect(page.get_by_text("No problems")).to_be_visible()
+
+    ui.button("Rename this arena").click()
+    page.get_by_role("dialog").get_by_label("Label").fill(HOSTILE)
+    page.get_by_role("dialog").get_by_label("Id").fill("field")
+    ui.button("Rename").click()
+    expect(shown).to_have_text(HOSTILE)
+    ui.button("Rectangle").click()
+    drag(page, (100, 0), (160, 120))
+    ui.press("w")
+    drag(page, (100, 0), (100, 120))
+    expect(shading).to_be_visible()
+    ui.press("PageUp")
+    expect(shading).to_have_count(0)
+    problems.get_by_role("img", name="warning").click()
+    ui.shows(Id="region_1", Left_x=100)
+    ui.button("Door").click()
+    ui.click((100, 60))
+    ui.press("t")
+    drag(page, (120, 40), (140, 80))
+    ui.press("v")
+    drag(page, (140, 80), (150, 80))
+    ui.choose("Fires when", "The rat stays")
+    ui.add("Add an action", "Set a door")
+    ui.field("Delay").fill("1.5")
+    ui.add("Add an action", "Mark an event")
+    ui.button("Move action 2 up").click()
+    review(page, "trigger")
+    ui.click((100, 60))
+    ui.field("Id").fill("gate")
+    ui.press("Enter")
+    ui.button("Delete").click()
+    expect(page.get_by_text("This also changed or removed trigger_1.")).to_be_visible()
+    ui.press("Control+z")
+
+    page.get_by_role("link", name="Set-up").click()
+    with page.expect_response(lambda reply: reply.url.endswith("/fields")) as field_map:
+        ui.button("Add a light").click()
+    assert field_map.value.json()["arena"] == "field"
+    review(page, "second-arena-setup")
+    with page.expect_response(lambda reply: reply.request.method == "PUT"):
+        ui.button("Save").click()
+    saved = ok(team.http.get(ui.address))["document"]
+    out, back, choice = saved["triggers"]
+    assert ok(team.http.post("/validate", json=saved))["diagnostics"] == []
+    assert (out["zone"]["rect"], out["zone"]["arena"]) == ([150, 50, 10, 20], None)
+    assert [(way["arena"], way["pair"]) for way in out["actions"] + back["actions"]] == [
+        ("field", "pair_1"),
+        ("main", "pair_1"),
+    ]
+    assert (choice["zone"]["rect"], choice["zone"]["arena"]) == ([120, 40, 30, 40], "field")
+    assert (choice["when"], choice["stay_s"]) == ("stay", 5)
+    assert choice["actions"] == [
+        {"type": "mark", "delay_s": 0, "name": "event"},
+        {"type": "door", "delay_s": 1.5, "door": "gate", "open": False},
+    ]
+    assert (saved["stimuli"][0]["arena"], saved["arena"]["walls"]) == ("field", [])
+    page.get_by_role("link", name="History").click()
+    expect(page.get_by_text("mark event; close gate after 1.5 s.")).to_be_visible()
+    review(page, "trigger-history")
+
+    # With `simulation` alone, a trigger can be made, and one that shuts a door cannot be changed.
+    ui = builder(person=team.add("researcher", ["simulation"]), document=saved | {"name": "Copy"})
+    for name in ("New arena", "Passage", "Entry point"):
+        expect(ui.button(name)).to_have_accessible_description(re.compile("arena scope"))
+    ui.press("PageDown")
+    ui.click((135, 70))
+    expect(ui.field("Repeats")).to_be_disabled()
+    expect(ui.field("Repeats")).to_have_accessible_description(re.compile("arena scope"))
+    ui.add("Add", "Trigger")
+    ui.button("Add an action").click()
+    expect(ui.page.get_by_role("menuitem", name=re.compile("source.*light scope"))).to_be_disabled()
+    ui.page.get_by_role("menuitem", name="End the run").click()
+    with ui.page.expect_response(lambda reply: reply.request.method == "PUT") as stored:
+        ui.button("Save").click()
+    assert stored.value.json()["document"]["triggers"][3]["actions"][0]["type"] == "end"

@@ -2,6 +2,7 @@ import { dequal } from "dequal";
 import type { Need } from "@/api/access";
 import type { Api, Document } from "@/api/types";
 import { type Path, valueAt } from "./paths";
+import type { Action, Trigger } from "./triggers";
 
 /** As much of JSON Schema as the document's own uses. */
 export interface Schema {
@@ -26,6 +27,8 @@ export interface Schema {
   maxItems?: number;
   pattern?: string;
   nullable?: boolean;
+  /** Documents leave it out while it has its default. */
+  "x-unwritten-default"?: boolean;
 }
 
 /** Follows references, and picks the branch of a union that `value` belongs to. */
@@ -64,18 +67,37 @@ export function withDefaults<Name extends keyof Api>(
   const fields = Object.entries(
     (reference.document_schema as Schema).$defs?.[name]?.properties ?? {},
   );
-  const kept = fields.filter(([key, field]) => key in given || "default" in field);
+  const kept = fields.filter(
+    ([key, field]) => key in given || ("default" in field && !field["x-unwritten-default"]),
+  );
   const defaults = Object.fromEntries(
     kept.map(([key, field]) => [key, structuredClone(field.default)]),
   );
   return { ...defaults, ...given } as Api[Name];
 }
 
+export function needOfAction(
+  reference: Api["Reference"],
+  document: Document,
+  action: Action,
+): Need {
+  const need =
+    action.type === "source"
+      ? document.stimuli.find(({ id }) => id === action.source)?.type
+      : reference.action_scopes[action.type];
+  return need ?? "lead";
+}
+
+const needsOfActions = (reference: Api["Reference"], document: Document, trigger?: Trigger) =>
+  trigger?.actions.map((action) => needOfAction(reference, document, action)) ?? [];
+
 /** What it takes to change the value at a path. The database has the last word. */
-export function needAt(reference: Api["Reference"], document: Document, path: Path): Need {
+export function needsAt(reference: Api["Reference"], document: Document, path: Path): Need[] {
   const [key, index] = path;
-  if (key === "stimuli") return document.stimuli[Number(index)]?.type ?? "researcher";
-  return reference.key_scopes[key as string] ?? "researcher";
+  if (key === "stimuli") return [document.stimuli[Number(index)]?.type ?? "researcher"];
+  const trigger = key === "triggers" ? document.triggers?.[Number(index)] : undefined;
+  const need = reference.key_scopes[key as string] ?? "researcher";
+  return [need, ...needsOfActions(reference, document, trigger)];
 }
 
 /** What it takes to turn one document into another. */
@@ -84,13 +106,19 @@ export function needsBetween(
   before: Document,
   after: Document,
 ): Need[] {
-  const keys = (Object.keys(after) as (keyof Document)[]).filter(
+  const keys = (Object.keys({ ...before, ...after }) as (keyof Document)[]).filter(
     (key) => !dequal(before[key], after[key]),
   );
   const types = new Set([...before.stimuli, ...after.stimuli].map((source) => source.type));
   const ofType = ({ stimuli }: Document, type: string) =>
     stimuli.filter((source) => source.type === type);
+  const ofOwnTriggers = (one: Document, other: Document) =>
+    (one.triggers ?? [])
+      .filter((trigger) => !other.triggers?.some((same) => dequal(same, trigger)))
+      .flatMap((trigger) => needsOfActions(reference, one, trigger));
   return [
+    ...ofOwnTriggers(before, after),
+    ...ofOwnTriggers(after, before),
     ...keys.map((key) => reference.key_scopes[key] ?? "researcher"),
     ...[...types].filter((type) => !dequal(ofType(before, type), ofType(after, type))),
   ];

@@ -51,7 +51,7 @@ export function listOf<K extends ListedKind>(document: Document, kind: K): Liste
 }
 
 /** Entry points of two arenas may share an id: to tell them apart, search an arena's view. */
-export function find<K extends ListedKind>(document: Document, kind: K, id: string) {
+export function find<K extends ListedKind>(document: Document, kind: K, id: string | null) {
   return listOf(document, kind).find((item) => item.id === id);
 }
 
@@ -92,6 +92,12 @@ export function arenaAt(document: Document, [key, index]: Path): string | undefi
   if (key === "stimuli") return arenaOfSource(document, item as Source);
   return key === "triggers" ? arenaOfTrigger(document, item as Api["Trigger"]) : undefined;
 }
+
+export const nounOf = (kind: string): string => (kind === "entry" ? "entry point" : kind);
+
+/** Whether the builder is where the value at a path is edited. */
+export const isBuilt = ([key]: Path): boolean =>
+  key === "arena" || key === "arenas" || key === "triggers";
 
 export const isSame = (a: Thing, b: Thing): boolean => a.kind === b.kind && a.id === b.id;
 

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { ArenaTabs } from "./arenas/ArenaTabs";
 import { ChecksPanel } from "./checks/ChecksPanel";
 import { RepairPreview } from "./checks/RepairPreview";
 import classes from "./Editor.module.css";
@@ -14,7 +15,10 @@ interface WorkbenchProps {
 export function Workbench({ tools, plan, panel, panelLabel }: WorkbenchProps) {
   return (
     <div className={classes.workbench}>
-      <div className={classes.tools}>{tools}</div>
+      <div className={classes.tools}>
+        <ArenaTabs />
+        {tools}
+      </div>
       <div className={classes.plan}>
         {plan}
         <RepairPreview />

@@ -1,7 +1,10 @@
 import { createContext, use } from "react";
 import { useStore } from "zustand";
 import type { Api } from "@/api/types";
-import type { Draft, DraftStore } from "./draft";
+import { pathOfArena } from "@/document/arenas";
+import { type Path, pathOf, pointerTo } from "@/document/paths";
+import type { Sheet } from "@/document/sheets";
+import { type Draft, type DraftStore, shownArena, shownSheet } from "./draft";
 
 export interface Editor {
   draft: DraftStore;
@@ -17,3 +20,11 @@ export const useEditor = (): Editor => use(EditorContext) as Editor;
 export function useDraft<Part>(pick: (draft: Draft) => Part): Part {
   return useStore(useEditor().draft, pick);
 }
+
+/** The arena on the plan, with what lies in it. */
+export const useSheet = (): Sheet => useDraft(shownSheet);
+
+export const useArenaId = (): string => useDraft(shownArena);
+
+export const useArenaPath = (): Path =>
+  pathOf(useDraft((draft) => pointerTo(pathOfArena(draft.document, shownArena(draft)))));

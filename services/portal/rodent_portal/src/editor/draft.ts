@@ -2,7 +2,9 @@ import { dequal } from "dequal";
 import { produce } from "immer";
 import { createStore } from "zustand";
 import type { Api, Document } from "@/api/types";
-import type { Thing } from "@/document/things";
+import { arenaId } from "@/document/arenas";
+import { type Sheet, sheetOf } from "@/document/sheets";
+import { arenaAt, pathOfThing, type Thing } from "@/document/things";
 
 const UNDO_STEPS = 500;
 
@@ -22,12 +24,15 @@ export interface Edits extends Content {
 interface Step extends Content {
   label: string;
   selection: Thing[];
+  arena?: string;
 }
 
 export interface Draft extends Edits {
   past: Step[];
   future: Step[];
   selection: Thing[];
+  /** The id of the arena on the plan. While no arena has it, the first is shown. */
+  arena?: string;
   /** A JSON pointer whose field should take the focus once it is on the screen. */
   sought?: string;
   gesture?: string;
@@ -43,13 +48,19 @@ export interface Draft extends Edits {
   takeBack(gesture: string): void;
   undo(): void;
   redo(): void;
+  /** The plan turns to the arena that they are in. */
   select(things: Thing[]): void;
+  show(arena: string): void;
   /** Go on from another version. Undoing past that would take back other people's work. */
   restart(saved: Api["Experiment"], document?: Document): void;
 }
 
 export const hasUnsavedEdits = ({ saved, document, typed }: Edits): boolean =>
   typed?.isTakenIn === false || !dequal(document, saved.document);
+
+export const shownSheet = ({ document, arena }: Draft): Sheet => sheetOf(document, arena);
+
+export const shownArena = (draft: Draft): string => arenaId(shownSheet(draft).arena);
 
 export function createDraft(edits: Edits) {
   return createStore<Draft>((set, get) => {
@@ -58,6 +69,7 @@ export function createDraft(edits: Edits) {
       document: get().document,
       typed: get().typed,
       selection: get().selection,
+      arena: get().arena,
     });
 
     function advance(step: Step, content: Partial<Content>, gesture?: string) {
@@ -100,7 +112,12 @@ export function createDraft(edits: Edits) {
       },
       undo: () => travel("past", "future"),
       redo: () => travel("future", "past"),
-      select: (selection) => set({ selection }),
+      select(selection) {
+        const [{ document, arena }, [lead]] = [get(), selection];
+        const path = lead && document.arenas && pathOfThing(document, lead, arena);
+        set({ selection, arena: path ? arenaAt(document, path) : arena });
+      },
+      show: (arena) => arena !== shownArena(get()) && set({ arena, selection: [] }),
       restart: (saved, document = saved.document) =>
         set({ saved, document, typed: undefined, past: [], future: [], gesture: undefined }),
     };

@@ -4,6 +4,9 @@ import {
   Button,
   type ButtonProps,
   type ElementProps,
+  Menu,
+  type MenuItemProps,
+  Text,
   Tooltip,
 } from "@mantine/core";
 import type { MouseEvent, ReactNode } from "react";
@@ -47,6 +50,21 @@ export function IconButton({ whyNot, label, shortcut, ...props }: IconButtonProp
         {...refusing(whyNot)}
       />
     </Tooltip>
+  );
+}
+
+/** A menu's item, with the reason beneath it while it is disabled. */
+export function ExplainedItem({
+  whyNot,
+  children,
+  ...props
+}: Guard & MenuItemProps & { onClick: () => void }) {
+  if (!whyNot) return <Menu.Item {...props}>{children}</Menu.Item>;
+  return (
+    <Menu.Item {...props} aria-disabled c="dimmed" closeMenuOnClick={false} onClick={undefined}>
+      {children}
+      <Text size="xs">{whyNot}</Text>
+    </Menu.Item>
   );
 }
 

@@ -2,7 +2,7 @@ import { Grid, Select, Text, TextInput } from "@mantine/core";
 import { X } from "lucide-react";
 import { useState } from "react";
 import { whyNot } from "@/api/access";
-import { needAt } from "@/document/schema";
+import { needsAt } from "@/document/schema";
 import { useDraft, useEditor } from "@/editor/context";
 import { inWords } from "@/ui/format";
 import { IconButton } from "@/ui/guarded";
@@ -38,7 +38,7 @@ export function PlaceSearch({
   );
   const placeOf = (name: string) => offered.get(name) as Place;
   const refusal = (name: string) =>
-    whyNot(project, needAt(reference, document, placeOf(name).path));
+    whyNot(project, ...needsAt(reference, document, placeOf(name).path));
   return (
     <Select
       size="xs"

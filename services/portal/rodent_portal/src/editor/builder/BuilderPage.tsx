@@ -1,7 +1,8 @@
 import { useEffect } from "react";
 import { Viewport } from "@/plan/Viewport";
 import { PlanMarks } from "../checks/PlanMarks";
-import { useDraft } from "../context";
+import { useArenaId, useDraft } from "../context";
+import { shownSheet } from "../draft";
 import { Workbench } from "../Workbench";
 import { Panel } from "./panel/Panel";
 import { Shortcuts } from "./Shortcuts";
@@ -11,8 +12,9 @@ import { Toolbar } from "./Toolbar";
 import { useShortcuts } from "./useShortcuts";
 
 export function BuilderPage() {
-  const width = useDraft((draft) => draft.document.arena.width);
-  const depth = useDraft((draft) => draft.document.arena.depth);
+  const width = useDraft((draft) => shownSheet(draft).arena.width);
+  const depth = useDraft((draft) => shownSheet(draft).arena.depth);
+  const arena = useArenaId();
   useShortcuts();
   useEffect(() => () => chooseTool("select"), []);
   return (
@@ -20,7 +22,7 @@ export function BuilderPage() {
       <Workbench
         tools={<Toolbar />}
         plan={
-          <Viewport label="Plan" floor={{ width, depth }}>
+          <Viewport key={arena} label="Plan" floor={{ width, depth }}>
             <Stage />
             <PlanMarks />
           </Viewport>

@@ -1,11 +1,12 @@
 import { Modal, Text } from "@mantine/core";
+import { nounOf } from "@/document/things";
 import { inWords } from "@/ui/format";
 import { KeyList } from "@/ui/KeyList";
 import { useBuilder } from "./store";
 import { ALL_TOOLS, TOOLS } from "./tools";
 
 const SECTIONS: Record<string, string[][]> = {
-  Tools: ALL_TOOLS.map((tool) => [inWords(tool), TOOLS[tool].key]),
+  Tools: ALL_TOOLS.map((tool) => [inWords(nounOf(tool)), TOOLS[tool].key]),
   Editing: [
     ["Select all", "Ctrl+A"],
     ["Copy, cut", "Ctrl+C", "Ctrl+X"],
@@ -27,6 +28,7 @@ const SECTIONS: Record<string, string[][]> = {
   "The view and the grid": [
     ["Zoom in, out", "+", "-"],
     ["Fit the arena", "0"],
+    ["Previous, next arena", "PgUp", "PgDn"],
     ["Pan while dragging", "Space"],
     ["Turn snapping on or off", "G"],
     ["Drag without snapping", "Alt"],

@@ -1,12 +1,15 @@
 import { Divider, Group, Select, Text } from "@mantine/core";
 import { CopyPlus, Grid3x3, Keyboard, Magnet, RotateCw, Trash2 } from "lucide-react";
+import { useMemo } from "react";
+import { nounOf } from "@/document/things";
 import { inWords } from "@/ui/format";
 import { IconButton } from "@/ui/guarded";
-import { useDraft, useEditor } from "../context";
-import { whyNotChange } from "./access";
+import { useDraft, useEditor, useSheet } from "../context";
+import { changeable, whyNotBecome, whyNotChange, whyNotUse } from "./access";
 import { commandsOf, whyNotSelection } from "./commands";
+import { without } from "./operations/references";
 import { chooseTool, useBuilder, useGrid } from "./store";
-import { ALL_TOOLS, draws, TOOLS } from "./tools";
+import { ALL_TOOLS, draws, SECOND_MOUTH_HINT, TOOLS } from "./tools";
 
 const GRIDS = [0.5, 1, 2, 2.5, 5, 10, 20, 25, 50, 100].map((size) => ({
   value: String(size),
@@ -21,6 +24,12 @@ export function Toolbar() {
   const stuck = useDraft((draft) => whyNotSelection(editor, draft.selection));
   const onlyRat = useDraft(({ selection }) => selection.every(({ kind }) => kind === "rat"));
   const single = stuck ?? (onlyRat && "An experiment has exactly one rat.");
+  const [sheet, selection] = [useSheet(), useDraft((draft) => draft.selection)];
+  const needed = useMemo(
+    () => whyNotBecome(editor, without(sheet, changeable(editor, selection))),
+    [editor, sheet, selection],
+  );
+  const hint = useBuilder((now) => (now.mouth ? SECOND_MOUTH_HINT : TOOLS[now.tool].hint));
   const commands = commandsOf(editor);
   return (
     <>
@@ -32,11 +41,11 @@ export function Toolbar() {
               <IconButton
                 key={name}
                 size={32}
-                label={inWords(name)}
+                label={inWords(nounOf(name))}
                 shortcut={key}
                 aria-pressed={name === tool}
                 {...(name === tool && { variant: "filled", color: "lab" })}
-                whyNot={draws(name) && refusal}
+                whyNot={whyNotUse(editor, name)}
                 onClick={() => chooseTool(name)}
               >
                 <Icon />
@@ -68,7 +77,7 @@ export function Toolbar() {
             size={32}
             label="Delete"
             shortcut="Del"
-            whyNot={single}
+            whyNot={single || needed}
             onClick={commands.remove}
           >
             <Trash2 />
@@ -105,7 +114,7 @@ export function Toolbar() {
         </Group>
       </Group>
       <Text px="sm" py={4} size="xs" c="dimmed" truncate aria-live="polite">
-        {refusal ? `The arena is read-only. ${refusal}` : TOOLS[tool].hint}
+        {refusal && !draws(tool) ? `The arena is read-only. ${refusal}` : hint}
       </Text>
     </>
   );

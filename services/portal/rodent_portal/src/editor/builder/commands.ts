@@ -3,7 +3,8 @@ import type { Thing } from "@/document/things";
 import { times } from "@/plan/shapes";
 import { notifyFailed } from "@/ui/notify";
 import type { Editor } from "../context";
-import { changeable, commit, whyNotChange } from "./access";
+import { shownSheet } from "../draft";
+import { changeable, commit, commitRemoval, whyNotChange } from "./access";
 import { type Copy, pasted } from "./operations/copying";
 import { moved, pivotOf, shift, turn } from "./operations/moving";
 import { without } from "./operations/references";
@@ -18,21 +19,23 @@ export function whyNotSelection(editor: Editor, selection: Thing[]): string | un
 
 /** What can be done to the selection, from a button or a key. Each acts on the part that the member may change. */
 export function commandsOf(editor: Editor) {
+  const sheet = () => shownSheet(editor.draft.getState());
+
   function onSelection(act: (held: Copy) => void) {
-    const { document, selection } = editor.draft.getState();
+    const { selection } = editor.draft.getState();
     if (selection.length === 0) return;
     const refusal = whyNotSelection(editor, selection);
     if (refusal) notifyFailed(refusal);
-    else act({ from: document, things: changeable(editor, selection) });
+    else act({ from: sheet(), things: changeable(editor, selection) });
   }
 
   function place(label: string, copy: Copy, steps: number) {
     const offset = times([1, 1], steps * useGrid.getState().grid);
-    commit(editor, label, pasted(editor.draft.getState().document, copy, offset));
+    commit(editor, label, pasted(sheet(), copy, offset));
   }
 
   function remove(label: string, { from, things }: Copy) {
-    commit(editor, label, { document: without(from, things), selection: [] });
+    commitRemoval(editor, label, without(from, things), things);
   }
 
   return {
@@ -48,7 +51,7 @@ export function commandsOf(editor: Editor) {
     duplicate: () => onSelection((held) => place("Duplicate", held, 2)),
     remove: () => onSelection((held) => remove("Delete", held)),
     copy() {
-      const { document: from, selection: things } = editor.draft.getState();
+      const [from, things] = [sheet(), editor.draft.getState().selection];
       if (things.length > 0) useBuilder.setState({ clipboard: { from, things, pastes: 1 } });
     },
     cut: () =>

@@ -3,12 +3,15 @@ import {
   Circle,
   DoorOpen,
   Hand,
+  LogIn,
   type LucideIcon,
+  MapPin,
   MousePointer2,
   Pentagon,
   RectangleHorizontal,
   Rows2,
   TriangleRight,
+  Zap,
 } from "lucide-react";
 
 interface ToolFacts {
@@ -47,7 +50,21 @@ export const TOOLS = {
     key: "A",
     hint: "Drag beside a deck. The ramp joins it, and its arrow points uphill.",
   },
+  trigger: {
+    icon: Zap,
+    key: "T",
+    hint: "Drag out a zone, or click a region to watch it. Then give the trigger its actions.",
+  },
+  entry: {
+    icon: MapPin,
+    key: "E",
+    hint: "Click where the rat arrives, or drag to give it a heading.",
+  },
+  passage: { icon: LogIn, key: "L", hint: "Drag out the place where the rat goes in." },
 } satisfies Record<string, ToolFacts>;
+
+export const SECOND_MOUTH_HINT =
+  "Now, in any arena, drag out the other end for a two-way pair, or click where the rat arrives.";
 
 export type Tool = keyof typeof TOOLS;
 export type DrawingTool = Exclude<Tool, "select" | "pan">;

@@ -4,13 +4,14 @@ import { isForThePlan } from "@/plan/keys";
 import { times } from "@/plan/shapes";
 import { notifyFailed } from "@/ui/notify";
 import { type Editor, useEditor } from "../context";
-import { whyNotChange } from "./access";
+import { shownSheet } from "../draft";
+import { whyNotUse } from "./access";
 import { commandsOf } from "./commands";
 import { everything } from "./operations/members";
 import { finishCorners } from "./stage/drawing";
 import { ANGLE_STEP } from "./stage/pointer";
 import { AT_REST, chooseTool, useBuilder, useGrid } from "./store";
-import { ALL_TOOLS, draws, TOOLS } from "./tools";
+import { ALL_TOOLS, TOOLS } from "./tools";
 
 const ARROWS: Record<string, Point> = {
   ArrowLeft: [-1, 0],
@@ -22,15 +23,16 @@ const ARROWS: Record<string, Point> = {
 type Action = (() => void) | undefined;
 
 function backOut({ draft }: Editor) {
-  const { pressed, corners, tool } = useBuilder.getState();
+  const { pressed, corners, mouth, tool } = useBuilder.getState();
   if (pressed || corners.length > 0) useBuilder.setState(AT_REST);
+  else if (mouth) useBuilder.setState({ mouth: undefined });
   else if (tool !== "select") chooseTool("select");
   else draft.getState().select([]);
 }
 
 function actionFor(editor: Editor, event: KeyboardEvent): Action {
   const commands = commandsOf(editor);
-  const { document, selection, select } = editor.draft.getState();
+  const { selection, select } = editor.draft.getState();
   const { corners, tool } = useBuilder.getState();
   const { grid, snapping } = useGrid.getState();
   const key = event.key.toUpperCase();
@@ -38,7 +40,7 @@ function actionFor(editor: Editor, event: KeyboardEvent): Action {
   if ((event.ctrlKey || event.metaKey) && !event.altKey) {
     const textIsSelected = getSelection()?.isCollapsed === false;
     const chords: Record<string, Action> = {
-      A: () => select(everything(document)),
+      A: () => select(everything(shownSheet(editor.draft.getState()))),
       C: textIsSelected ? undefined : commands.copy,
       X: commands.cut,
       V: commands.paste,
@@ -56,7 +58,7 @@ function actionFor(editor: Editor, event: KeyboardEvent): Action {
 
   const chosen = ALL_TOOLS.find((name) => TOOLS[name].key === key);
   if (chosen && !event.altKey) {
-    const refusal = draws(chosen) && whyNotChange(editor);
+    const refusal = whyNotUse(editor, chosen);
     return () => (refusal ? notifyFailed(refusal) : chooseTool(chosen));
   }
 

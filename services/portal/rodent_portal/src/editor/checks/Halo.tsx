@@ -1,6 +1,7 @@
 import type { Document, Point } from "@/api/types";
 import { find, type Thing } from "@/document/things";
-import { doorway, regionCorners } from "@/plan/shapes";
+import { placeOf } from "@/document/triggers";
+import { doorway, regionCorners, type Shape } from "@/plan/shapes";
 import { useView } from "@/plan/view";
 import classes from "./Checks.module.css";
 
@@ -9,16 +10,18 @@ function traceOf(
   document: Document,
   { kind, id }: Thing,
 ): { lines: Point[][]; width: number } | undefined {
-  const ring = (name: string) => {
-    const region = find(document, "region", name);
-    const corners = region ? regionCorners(region) : [];
+  const around = (shape?: Shape) => {
+    const corners = shape ? regionCorners(shape) : [];
     return [...corners, ...corners.slice(0, 1)];
   };
+  const ring = (name: string) => around(find(document, "region", name));
+  const trigger = kind === "trigger" && find(document, kind, id);
+  if (trigger) return { lines: [around(placeOf(document, trigger))], width: 0 };
   if (kind === "rat")
     return { lines: [[document.rat.start, document.rat.start]], width: 3 * document.rat.radius };
   if (kind === "region") return { lines: [ring(id)], width: 0 };
   if (kind === "bridge") return { lines: find(document, kind, id)?.deck.map(ring) ?? [], width: 0 };
-  if (kind === "source") {
+  if (kind === "source" || kind === "entry") {
     const at = find(document, kind, id)?.position;
     return at && { lines: [[at, at]], width: 8 };
   }

@@ -1,12 +1,13 @@
-import { dequal } from "dequal";
 import { memo, useId } from "react";
 import type { Api, Document } from "@/api/types";
 import { pathOf } from "@/document/paths";
-import { listOf, RAT, type Thing, thingAt } from "@/document/things";
+import { isFirst, sheetOf } from "@/document/sheets";
+import { arenaAt, thingAt } from "@/document/things";
 import { Arena } from "@/plan/layers";
 import { useView } from "@/plan/view";
-import { useDraft } from "../context";
+import { useArenaId, useDraft } from "../context";
 import classes from "./Checks.module.css";
+import { changedIn } from "./changes";
 import { Halo } from "./Halo";
 import { useInspection } from "./inspection";
 import { usePreview } from "./repairs";
@@ -17,17 +18,20 @@ const MOST_MARKS = 200;
 export const PlanMarks = memo(function PlanMarks() {
   const { checked, report, unreachable, isCurrent } = useInspection();
   const outcome = usePreview()?.outcome;
+  const arena = useArenaId();
   return (
     <g pointerEvents="none" opacity={isCurrent ? 1 : 0.4}>
       {outcome?.document ? (
-        <Repaired document={outcome.document} unreachable={outcome.unreachable} />
+        <Repaired document={outcome.document} unreachable={outcome.unreachable_by_arena[arena]} />
       ) : (
         <>
-          <Unreachable area={unreachable} />
+          <Unreachable area={unreachable?.[arena]} />
           {checked &&
             report?.diagnostics.slice(0, MOST_MARKS).map(({ key, pointer, severity }) => {
-              const thing = thingAt(checked, pathOf(pointer));
-              return thing && <Halo key={key} document={checked} thing={thing} tone={severity} />;
+              const path = pathOf(pointer);
+              const thing = arenaAt(checked, path) === arena && thingAt(checked, path);
+              const sheet = sheetOf(checked, arena);
+              return thing && <Halo key={key} document={sheet} thing={thing} tone={severity} />;
             })}
         </>
       )}
@@ -40,29 +44,25 @@ function Repaired({
   unreachable,
 }: {
   document: Document;
-  unreachable: Api["Inspection"]["unreachable"];
+  unreachable?: Api["Inspection"]["unreachable"];
 }) {
   const before = useDraft((draft) => draft.document);
-  const changed: Thing[] = dequal(before.rat, document.rat) ? [] : [RAT];
-  for (const kind of ["region", "wall", "door", "source"] as const) {
-    const old = new Map(listOf(before, kind).map((item) => [item.id, item]));
-    const items = listOf(document, kind).filter((item) => !dequal(item, old.get(item.id)));
-    changed.push(...items.map(({ id }) => ({ kind, id })));
-  }
+  const arena = useArenaId();
+  const sheet = sheetOf(document, arena);
   return (
     <g data-preview>
       {/* Hides the draft, parts of which may lie outside the floor. */}
       <rect x={-2e4} y={-2e4} width={4e4} height={4e4} fill="var(--page)" opacity={0.75} />
-      <Arena document={document} />
+      <Arena document={sheet} rat={isFirst(sheet) ? sheet.rat : null} />
       <Unreachable area={unreachable} />
-      {changed.map((thing) => (
-        <Halo key={`${thing.kind} ${thing.id}`} document={document} thing={thing} tone="mended" />
+      {changedIn(arena, before, document).map((thing) => (
+        <Halo key={`${thing.kind} ${thing.id}`} document={sheet} thing={thing} tone="mended" />
       ))}
     </g>
   );
 }
 
-function Unreachable({ area }: { area: Api["Inspection"]["unreachable"] }) {
+function Unreachable({ area = [] }: { area?: Api["Inspection"]["unreachable"] }) {
   const [hatch, { pixel }] = [useId(), useView()];
   if (area.length === 0) return null;
   const outline = area.flatMap((rings) => rings.map((ring) => `M${ring.join("L")}Z`)).join("");

@@ -4,7 +4,7 @@ import { useEffect, useState } from "react";
 import { useMatch, useNavigate } from "react-router";
 import type { Api } from "@/api/types";
 import { pathOf } from "@/document/paths";
-import { thingAt } from "@/document/things";
+import { arenaAt, isBuilt, thingAt } from "@/document/things";
 import { GuardedButton } from "@/ui/guarded";
 import { useEditor } from "../context";
 import classes from "./Checks.module.css";
@@ -56,6 +56,7 @@ export function Problems() {
 function Problem({ problem }: { problem: Api["Diagnostic"] }) {
   const { key, line, pointer, severity, message, repair } = problem;
   const [{ checked }, navigate] = [useInspection(), useNavigate()];
+  const { show } = useEditor().draft.getState();
   const isChosen = usePanel((panel) => panel.chosen?.key === key);
   const { preview, apply, checking, refusal } = useRepair(problem);
   const showLine = () => usePanel.setState({ chosen: { key, line }, showsJson: true });
@@ -65,7 +66,9 @@ function Problem({ problem }: { problem: Api["Diagnostic"] }) {
     if (!checked) return showLine();
     const path = pathOf(pointer);
     const thing = thingAt(checked, path);
-    const page = path[0] === "arena" ? "arena" : "setup";
+    const page = isBuilt(path) ? "arena" : "setup";
+    const arena = arenaAt(checked, path);
+    if (arena) show(arena);
     const selection = thing ? [thing] : [];
     usePanel.setState({ chosen: { key, line }, jump: { page, selection, sought: pointer } });
     navigate(`../${page}`, { replace: true });

@@ -1,9 +1,14 @@
 import { Badge, Button, Group, Paper, Stack, Text } from "@mantine/core";
-import type { Api } from "@/api/types";
+import { useEffect, useMemo } from "react";
+import type { Api, Document } from "@/api/types";
+import { arenaId, arenaName, everyArena } from "@/document/arenas";
 import { counted } from "@/ui/format";
 import { GuardedButton } from "@/ui/guarded";
 import { Failure, Waiting } from "@/ui/states";
+import { useArenaId, useDraft, useEditor } from "../context";
+import { shownArena } from "../draft";
 import classes from "./Checks.module.css";
+import { changedIn } from "./changes";
 import { useInspection } from "./inspection";
 import { usePanel } from "./panel";
 import { usePreview, useRepair } from "./repairs";
@@ -32,6 +37,7 @@ export function RepairPreview() {
         </Text>
         <Failure error={error} />
         {outcome ? <Effect after={outcome.report} /> : !error && <Waiting />}
+        {outcome?.document?.arenas && <Arenas after={outcome.document} />}
         <Buttons problem={problem} />
       </Stack>
     </Paper>
@@ -48,6 +54,40 @@ function Effect({ after }: { after: Api["Report"] }) {
       {added.length ? `, and brings ${added.length} to light. ${added[0]?.message}` : "."} You can
       undo it.
     </Text>
+  );
+}
+
+/** Turns the plan to an arena that the repair changes, and offers the others. */
+function Arenas({ after }: { after: Document }) {
+  const { draft } = useEditor();
+  const before = useDraft((now) => now.document);
+  const shown = useArenaId();
+  const changed = useMemo(
+    () => everyArena(after).filter((arena) => changedIn(arenaId(arena), before, after).length > 0),
+    [before, after],
+  );
+  useEffect(() => {
+    const ids = changed.map(arenaId);
+    if (ids[0] && !ids.includes(shownArena(draft.getState()))) draft.getState().show(ids[0]);
+  }, [draft, changed]);
+  if (changed.length < 2) return null;
+  return (
+    <Group gap={4} role="group" aria-label="Arenas that it changes">
+      <Text size="xs" c="dimmed">
+        It changes
+      </Text>
+      {changed.map((arena) => (
+        <Button
+          key={arenaId(arena)}
+          size="compact-xs"
+          variant={arenaId(arena) === shown ? "light" : "default"}
+          aria-pressed={arenaId(arena) === shown}
+          onClick={() => draft.getState().show(arenaId(arena))}
+        >
+          {arenaName(arena)}
+        </Button>
+      ))}
+    </Group>
   );
 }
 

@@ -17,7 +17,8 @@ export interface Inspection {
   /** The text that the diagnostics' lines count in. */
   text?: string;
   report?: Api["Report"];
-  unreachable: Api["Inspection"]["unreachable"];
+  /** By the id of each arena. */
+  unreachable?: Api["Inspection"]["unreachable_by_arena"];
   /** Whether nothing has been edited since. */
   isCurrent: boolean;
   /** Why typed JSON that is a sound document has not been taken into the draft. */
@@ -65,7 +66,7 @@ export function useInspecting(): Inspection {
       checked: data?.document ?? undefined,
       text: data?.text,
       report: data?.report,
-      unreachable: data?.unreachable ?? [],
+      unreachable: data?.unreachable_by_arena,
       isCurrent,
       refusal,
       error,

@@ -7,9 +7,9 @@ interface Panel {
   showsJson: boolean;
   /** The problem that was clicked last. A new click makes a new object. */
   chosen?: { key: string; line: number | null };
-  /** The repair being previewed, and the text whose problem it mends. */
   /** A jump that waits for its page, since the page being left may have the same field. */
   jump?: { page: string; selection: Thing[]; sought: string };
+  /** The repair being previewed, and the text whose problem it mends. */
   previewed?: { problem: Api["Diagnostic"]; text: string };
 }
 

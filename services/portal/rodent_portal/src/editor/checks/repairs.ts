@@ -4,7 +4,7 @@ import { http, queryClient, replyOf } from "@/api/client";
 import { parseJson } from "@/api/json";
 import type { Api, Document } from "@/api/types";
 import { pathOf } from "@/document/paths";
-import { needAt } from "@/document/schema";
+import { needsAt } from "@/document/schema";
 import { inspect, textOf } from "@/document/text";
 import { notifyFailed } from "@/ui/notify";
 import { useEditor } from "../context";
@@ -47,8 +47,8 @@ export function useRepair(problem: Api["Diagnostic"]) {
   const { draft, project, reference } = useEditor();
   const { text = "", isCurrent } = useInspection();
   const repair = problem.repair ?? NO_REPAIR;
-  const needs = repair.patch.map(({ path }) =>
-    needAt(reference, draft.getState().document, pathOf(path as string)),
+  const needs = repair.patch.flatMap(({ path }) =>
+    needsAt(reference, draft.getState().document, pathOf(path as string)),
   );
 
   async function apply() {

@@ -13,11 +13,14 @@ interface NumberProps extends FieldProps<number | null> {
   placeholder?: string;
   /** Shows a count in another unit, of which each one counted is this much. */
   scale?: number;
+  /** Refuses an empty field, though the schema allows one. */
+  required?: boolean;
 }
 
-export function NumberField({ unit, placeholder, scale, ...props }: NumberProps) {
+export function NumberField({ unit, placeholder, scale, required, ...props }: NumberProps) {
   const field = useField(props);
-  const { refusal, schema, input } = field;
+  const { refusal, input } = field;
+  const schema = required ? { ...field.schema, nullable: false } : field.schema;
   const value = field.value ?? null;
   const typed = useTyped({ ...field, value }, (text) =>
     scale ? readScaled(text, schema, scale) : readNumber(text, schema),
@@ -124,12 +127,14 @@ export function SwitchField(props: FieldProps<boolean>) {
 
 interface ChoiceProps extends FieldProps<string | null> {
   /** The schema's own by default. */
-  choices?: { value: string; label: string }[];
+  choices?: { value: string; label: string; disabled?: boolean }[];
   /** The name of choosing nothing, where the schema allows that. */
   none?: string;
+  /** Shown for a value that is not among the choices. */
+  placeholder?: string;
 }
 
-export function ChoiceField({ choices, none = "None", ...props }: ChoiceProps) {
+export function ChoiceField({ choices, none = "None", placeholder, ...props }: ChoiceProps) {
   const { value, set, refusal, schema, input } = useField(props);
   const offered =
     choices ?? schema.enum?.map((name) => ({ value: name, label: inWords(name) })) ?? [];
@@ -138,6 +143,7 @@ export function ChoiceField({ choices, none = "None", ...props }: ChoiceProps) {
       <Select
         {...input}
         data={schema.nullable ? [{ value: "", label: none }, ...offered] : offered}
+        placeholder={placeholder}
         value={value ?? ""}
         onChange={(chosen) => set(chosen || null)}
       />

@@ -2,13 +2,15 @@ import { useEffect, useRef } from "react";
 import { whyNot } from "@/api/access";
 import type { Document } from "@/api/types";
 import { type Path, pointerTo, setAt, valueAt } from "@/document/paths";
-import { needAt, schemaAt } from "@/document/schema";
+import { needsAt, schemaAt } from "@/document/schema";
 import { useDraft, useEditor } from "../context";
 
 export interface FieldProps<Value> {
   path: Path;
   label: string;
   description?: string;
+  /** Why it may not be changed, where a change reaches further than its path. */
+  whyNot?: string;
   /** Makes the change, where it takes more than setting the value. */
   write?: (document: Document, value: Value) => void;
 }
@@ -19,7 +21,7 @@ export const isWithin = (pointer: string, outer: string): boolean =>
 /** Why the user may not change what is at a path, if they may not. */
 export function useRefusal(path: Path): string | undefined {
   const { project, reference } = useEditor();
-  return useDraft((now) => whyNot(project, needAt(reference, now.document, path)));
+  return useDraft((now) => whyNot(project, ...needsAt(reference, now.document, path)));
 }
 
 /** A ref for the control that takes the focus when `pointer`, or what holds it, is sought. */
@@ -43,11 +45,12 @@ export function useField<Value, Control extends HTMLElement = HTMLInputElement>(
   label,
   description,
   write,
+  whyNot: further,
 }: FieldProps<Value>) {
   const { draft, reference } = useEditor();
   const pointer = pointerTo(path);
   const value = useDraft((now) => valueAt(now.document, path)) as Value;
-  const refusal = useRefusal(path);
+  const refusal = useRefusal(path) ?? further;
   const ref = useSought<Control>(pointer);
 
   function set(next: Value, { typing = false } = {}) {

@@ -1,20 +1,14 @@
 import { Table, Text } from "@mantine/core";
 import type { Api } from "@/api/types";
 import { counted } from "@/ui/format";
+import { inBrief } from "./words";
 
 const MOST_ROWS = 500;
 
 export const placeInWords = (path: string): string => path.split(".").join(" › ");
 
-function inBrief(value: unknown): string {
-  if (Array.isArray(value)) return `[${value.map(inBrief).join(", ")}]`;
-  if (typeof value !== "object" || value === null) return String(value);
-  const given = Object.entries(value).filter(([, inner]) => inner !== null && String(inner) !== "");
-  return given.map(([key, inner]) => `${key} ${inBrief(inner)}`).join(", ");
-}
-
 export function Value({ of }: { of: unknown }) {
-  const text = of === null ? "" : inBrief(of);
+  const text = of === null || (Array.isArray(of) && of.length === 0) ? "" : inBrief(of);
   return (
     <Text span inherit c={text ? undefined : "dimmed"} style={{ overflowWrap: "anywhere" }}>
       {text.length > 400 ? `${text.slice(0, 400)}…` : text || "none"}

@@ -1,6 +1,8 @@
 import { Group, Slider, Text, UnstyledButton } from "@mantine/core";
 import { ChevronDown, ChevronUp, Plus } from "lucide-react";
-import { type CSSProperties, memo, useRef, useState } from "react";
+import { type CSSProperties, Fragment, memo, useRef, useState } from "react";
+import { arenaId, everyArena, pathOfArena } from "@/document/arenas";
+import { pathOf, pointerTo } from "@/document/paths";
 import { isSame, nameOf, type Thing } from "@/document/things";
 import { formatSeconds } from "@/ui/clock";
 import { IconButton } from "@/ui/guarded";
@@ -28,12 +30,11 @@ interface TimelineProps {
 /** When each source is on, each door is open, and the treatment is given. */
 export function Timeline({ now, onSeek }: TimelineProps) {
   const { steps, dt } = useDraft((draft) => draft.document.simulation);
-  const sources = useDraft((draft) => draft.document.stimuli);
-  const doors = useDraft((draft) => draft.document.arena.doors);
+  const document = useDraft((draft) => draft.document);
   const [open, setOpen] = useState(true);
-  const tracksOf = (items: Switched[]) =>
+  const tracksOf = (items: Switched[], list: string) =>
     // biome-ignore lint/suspicious/noArrayIndexKey: a draft may have the same id twice
-    items.map((item, index) => <Track key={index} item={item} index={index} />);
+    items.map((item, index) => <Track key={index} item={item} pointer={`${list}/${index}`} />);
   return (
     <section
       aria-label="Schedule"
@@ -73,8 +74,15 @@ export function Timeline({ now, onSeek }: TimelineProps) {
       </div>
       {open && (
         <>
-          {tracksOf(sources)}
-          {tracksOf(doors)}
+          {tracksOf(document.stimuli, "/stimuli")}
+          {everyArena(document).map((arena) => (
+            <Fragment key={arenaId(arena)}>
+              {tracksOf(
+                arena.doors,
+                pointerTo([...pathOfArena(document, arenaId(arena)), "doors"]),
+              )}
+            </Fragment>
+          ))}
           <TreatmentTrack />
         </>
       )}
@@ -82,12 +90,12 @@ export function Timeline({ now, onSeek }: TimelineProps) {
   );
 }
 
-const Track = memo(function Track({ item, index }: { item: Switched; index: number }) {
+const Track = memo(function Track({ item, pointer }: { item: Switched; pointer: string }) {
   const { edit, select } = useEditor().draft.getState();
   const steps = useDraft((draft) => draft.document.simulation.steps);
   const isDoor = "open" in item;
   const thing: Thing = { kind: isDoor ? "door" : "source", id: item.id };
-  const path = isDoor ? ["arena", "doors", index] : ["stimuli", index];
+  const path = pathOf(pointer);
   const selected = useDraft((draft) => draft.selection.some((one) => isSame(one, thing)));
   const refusal = useRefusal(path);
   const adder = useRef<HTMLButtonElement>(null);

@@ -1,5 +1,6 @@
 import type { Need } from "@/api/access";
 import type { Document } from "@/api/types";
+import { arenaId, everyArena, pathOfArena } from "@/document/arenas";
 import { type Path, setAt, valueAt } from "@/document/paths";
 
 /** Where a document names a step, and the scope that each place takes. Step 0 never moves. */
@@ -9,8 +10,10 @@ export function timedParts(document: Document): { path: Path; need: Need }[] {
   return [
     { path: ["simulation", "steps"], need: "simulation" as Need },
     { path: ["treatment", "administration_step"], need: "treatment" as Need },
-    ...document.arena.doors.flatMap(({ events }, at) =>
-      stepsOf(["arena", "doors", at], events, "arena"),
+    ...everyArena(document).flatMap((arena) =>
+      arena.doors.flatMap(({ events }, at) =>
+        stepsOf([...pathOfArena(document, arenaId(arena)), "doors", at], events, "arena"),
+      ),
     ),
     ...document.stimuli.flatMap(({ events, type }, at) => stepsOf(["stimuli", at], events, type)),
   ].filter(({ path }) => valueAt(document, path) !== 0);

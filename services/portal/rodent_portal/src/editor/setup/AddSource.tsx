@@ -2,11 +2,12 @@ import { Lightbulb, Volume2, Wind } from "lucide-react";
 import { whyNot } from "@/api/access";
 import type { Document, Point } from "@/api/types";
 import { schemaAt, withDefaults } from "@/document/schema";
-import { freeId } from "@/document/things";
+import { homeOn, newId } from "@/document/sheets";
 import type { StimulusType } from "@/fields/paint";
 import { distance, pointAlong, shareAlong } from "@/plan/shapes";
 import { GuardedButton } from "@/ui/guarded";
 import { useDraft, useEditor } from "../context";
+import { shownSheet } from "../draft";
 
 export const SOURCE_KINDS = {
   light: { Icon: Lightbulb, schema: "Light", intensity: 500, add: "Add a light" },
@@ -36,12 +37,15 @@ export function AddSource({ type }: { type: StimulusType }) {
   const isFull = useDraft((now) => now.document.stimuli.length >= maxItems);
 
   function place() {
-    const { document, edit, select } = draft.getState();
+    const { edit, select } = draft.getState();
+    const sheet = shownSheet(draft.getState());
+    const arena = homeOn(sheet);
     const source = withDefaults(reference, schema, {
-      id: freeId(document.stimuli, type),
+      id: newId(sheet, "source", type),
       type,
-      position: freeSpot(document),
-      radius: Math.ceil(Math.max(document.arena.width, document.arena.depth) / 2),
+      ...(arena && { arena }),
+      position: freeSpot(sheet),
+      radius: Math.ceil(Math.max(sheet.arena.width, sheet.arena.depth) / 2),
       intensity,
     });
     edit(add, ({ stimuli }) => void stimuli.push(source));

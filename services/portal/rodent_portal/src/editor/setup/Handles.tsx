@@ -2,10 +2,11 @@ import { clamp } from "@mantine/hooks";
 import type { Point, Source } from "@/api/types";
 import type { Path } from "@/document/paths";
 import { schemaAt } from "@/document/schema";
+import { isFirst } from "@/document/sheets";
 import { find, nameOf, RAT, type Thing } from "@/document/things";
 import { distance, doorway, lineEnds, regionCorners, turned } from "@/plan/shapes";
 import { useView } from "@/plan/view";
-import { useDraft, useEditor } from "../context";
+import { useDraft, useEditor, useSheet } from "../context";
 import { Handle } from "./Handle";
 import classes from "./Setup.module.css";
 
@@ -21,26 +22,35 @@ const useDecimals = () => (useView().pixel < 0.1 ? 1 : 0);
 
 /** What can be dragged on the set-up's plan, and the outline of what is selected. */
 export function Handles() {
-  const { rat, stimuli } = useDraft((draft) => draft.document);
+  const sheet = useSheet();
+  const all = useDraft((draft) => draft.document.stimuli);
   const [selected] = useDraft((draft) => draft.selection);
-  const arm = rat.radius + HEADING_ARM_PIXELS * useView().pixel;
-  const nose = turned([rat.start[0] + arm, rat.start[1]], rat.start, rat.heading);
-  const chosen = stimuli.findIndex(({ id }) => selected?.kind === "source" && id === selected.id);
-  const source = stimuli[chosen];
-  const mover = ({ id, label, position }: Source, index: number) => (
+  const chosen = selected?.kind === "source" && find(sheet, "source", selected.id);
+  const mover = (source: Source) => (
     <Mover
-      key={index}
-      name={nameOf({ id, label })}
-      thing={{ kind: "source", id }}
-      path={["stimuli", index, "position"]}
-      at={position}
+      key={all.indexOf(source)}
+      name={nameOf(source)}
+      thing={{ kind: "source", id: source.id }}
+      path={["stimuli", all.indexOf(source), "position"]}
+      at={source.position}
     />
   );
   return (
     <>
       {selected && <Outline thing={selected} />}
-      {source && <Reach source={source} index={chosen} />}
-      {stimuli.map(mover)}
+      {chosen && <Reach source={chosen} index={all.indexOf(chosen)} />}
+      {sheet.stimuli.map(mover)}
+      {isFirst(sheet) && <RatHandles />}
+    </>
+  );
+}
+
+function RatHandles() {
+  const rat = useDraft((draft) => draft.document.rat);
+  const arm = rat.radius + HEADING_ARM_PIXELS * useView().pixel;
+  const nose = turned([rat.start[0] + arm, rat.start[1]], rat.start, rat.heading);
+  return (
+    <>
       <line className={classes.guide} {...lineEnds({ start: rat.start, end: nose })} />
       <Mover name="the rat" thing={RAT} path={["rat", "start"]} at={rat.start} />
       <Handle
@@ -57,7 +67,7 @@ export function Handles() {
 }
 
 function Mover({ name, ...props }: { name: string; thing: Thing; path: Path; at: Point }) {
-  const { width, depth } = useDraft((draft) => draft.document.arena);
+  const { width, depth } = useSheet().arena;
   const decimals = useDecimals();
   const inside = ([x, z]: Point, places: number): Point => [
     clamp(rounded(x, places), 0, width),
@@ -77,11 +87,12 @@ function Reach({ source, index }: { source: Source; index: number }) {
   const { reference } = useEditor();
   const document = useDraft((draft) => draft.document);
   const decimals = useDecimals();
+  const { width, depth } = useSheet().arena;
   const { position, radius, id } = source;
   const path = ["stimuli", index, "radius"];
   const allowed = (value: number) => clamp(value, 1, schemaAt(reference, document, path).maximum);
   // The knob points across the arena, where it is most likely to be in view.
-  const towards = bearing(position, [document.arena.width / 2, document.arena.depth / 2]);
+  const towards = bearing(position, [width / 2, depth / 2]);
   return (
     <>
       <circle className={classes.guide} cx={position[0]} cy={position[1]} r={radius} />
@@ -99,7 +110,7 @@ function Reach({ source, index }: { source: Source; index: number }) {
 }
 
 function Outline({ thing: { kind, id } }: { thing: Thing }) {
-  const document = useDraft((draft) => draft.document);
+  const document = useSheet();
   const region = kind === "region" && find(document, kind, id);
   if (region) return <polygon className={classes.guide} points={regionCorners(region).join(" ")} />;
   const door = kind === "door" && find(document, kind, id);

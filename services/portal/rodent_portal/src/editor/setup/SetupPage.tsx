@@ -3,6 +3,7 @@ import { useState } from "react";
 import { find } from "@/document/things";
 import { STIMULUS_TYPES } from "@/fields/paint";
 import { useDraft } from "../context";
+import { shownSheet } from "../draft";
 import { Workbench } from "../Workbench";
 import { AddSource } from "./AddSource";
 import { Stage } from "./Stage";
@@ -18,10 +19,10 @@ type FieldChoice = (typeof FIELD_CHOICES)[number]["value"];
 
 /** With no source selected, the first stands in. */
 function useShown(choice: FieldChoice) {
-  const source = useDraft(
-    ({ document, selection: [thing] }) =>
-      (thing?.kind === "source" && find(document, "source", thing.id)) || document.stimuli[0],
-  );
+  const source = useDraft((draft) => {
+    const [sheet, [thing]] = [shownSheet(draft), draft.selection];
+    return (thing?.kind === "source" && find(sheet, "source", thing.id)) || sheet.stimuli[0];
+  });
   if (choice === "none") return undefined;
   if (choice === "type") return source && { type: source.type };
   if (choice === "source") return source && { type: source.type, id: source.id };

@@ -1,5 +1,6 @@
 import { Paper, Text } from "@mantine/core";
 import { type PointerEvent, useState } from "react";
+import { isFirst } from "@/document/sheets";
 import { FieldLayer } from "@/fields/FieldLayer";
 import { FieldLegend } from "@/fields/FieldLegend";
 import type { StimulusType } from "@/fields/paint";
@@ -8,7 +9,7 @@ import { Viewport } from "@/plan/Viewport";
 import { inWords } from "@/ui/format";
 import { PlanMarks } from "../checks/PlanMarks";
 import { usePanel } from "../checks/panel";
-import { useDraft, useEditor } from "../context";
+import { useArenaId, useEditor, useSheet } from "../context";
 import { Timeline } from "../schedule/Timeline";
 import { Handles } from "./Handles";
 import classes from "./Setup.module.css";
@@ -20,11 +21,11 @@ const FIRST_SHOWN_SECONDS = 30;
 /** The plan with its field, over the schedule. A region is picked only while regions are edited. */
 export function Stage({ shown, picksRegions }: { shown?: Shown; picksRegions: boolean }) {
   const { select } = useEditor().draft.getState();
-  const document = useDraft((draft) => draft.document);
-  const { dt, steps } = document.simulation;
+  const [sheet, arena] = [useSheet(), useArenaId()];
+  const { dt, steps } = sheet.simulation;
   const [seconds, setSeconds] = useState(FIRST_SHOWN_SECONDS);
   const now = Math.min(Math.round(seconds / dt), steps);
-  const { map, note } = useFieldMap(shown, now);
+  const { map, note } = useFieldMap(shown, now, arena);
   const showsJson = usePanel((panel) => panel.showsJson);
   const type = map?.stimulus as StimulusType;
 
@@ -35,10 +36,10 @@ export function Stage({ shown, picksRegions }: { shown?: Shown; picksRegions: bo
 
   return (
     <div className={classes.stage}>
-      <Viewport label="Plan" floor={document.arena}>
+      <Viewport key={arena} label="Plan" floor={sheet.arena}>
         <g onPointerDown={pick}>
-          <Arena document={document}>
-            {map && <FieldLayer map={map} type={type} arena={document.arena} />}
+          <Arena document={sheet} rat={isFirst(sheet) ? sheet.rat : null}>
+            {map && <FieldLayer map={map} type={type} arena={sheet.arena} />}
           </Arena>
         </g>
         <Handles />

@@ -1,6 +1,6 @@
 import type { Api, Document, Point } from "@/api/types";
 import { withDefaults } from "@/document/schema";
-import { freeId } from "@/document/things";
+import { newId } from "@/document/sheets";
 import { type Line, lengthOf } from "@/plan/shapes";
 import { type Outcome, type Rect, tidied, tidy, withArena } from "./measures";
 import { doorPlace } from "./moving";
@@ -14,7 +14,7 @@ export function addRegion(
   reference: Reference,
   document: Document,
   given: Partial<Api["Region"]>,
-  id = freeId(document.arena.regions, "region"),
+  id = newId(document, "region"),
 ): Outcome {
   const region = withDefaults(reference, "Region", { id, ...given });
   return {
@@ -25,7 +25,7 @@ export function addRegion(
 
 export function addWall(reference: Reference, document: Document, { start, end }: Line): Outcome {
   const { walls } = document.arena;
-  const id = freeId(walls, "wall");
+  const id = newId(document, "wall");
   const wall = withDefaults(reference, "Wall", { id, start: tidied(start), end: tidied(end) });
   return {
     document: withArena(document, { walls: [...walls, wall] }),
@@ -41,7 +41,7 @@ export function addDoor(
   wanted = DOOR_CM,
 ): Outcome {
   const { doors } = document.arena;
-  const id = freeId(doors, "door");
+  const id = newId(document, "door");
   const width = tidy(Math.min(wanted, lengthOf(wall)));
   const position = doorPlace(wall, at, width);
   const door = withDefaults(reference, "Door", { id, wall: wall.id, position, width });
@@ -54,12 +54,12 @@ export function addDoor(
 /** Makes a region the deck of a new bridge. */
 export function withBridgeOver(reference: Reference, document: Document, deck: string): Document {
   const { bridges } = document.arena;
-  const bridge = withDefaults(reference, "Bridge", { id: freeId(bridges, "bridge"), deck: [deck] });
+  const bridge = withDefaults(reference, "Bridge", { id: newId(document, "bridge"), deck: [deck] });
   return withArena(document, { bridges: [...bridges, bridge] });
 }
 
 export function addBridge(reference: Reference, document: Document, rect: Rect): Outcome {
-  const id = freeId(document.arena.regions, "deck");
+  const id = newId(document, "region", "deck");
   const deck = { rect, kind: "bridge", elevation: DECK_HEIGHT_CM } as const;
   const added = addRegion(reference, document, deck, id);
   return { ...added, document: withBridgeOver(reference, added.document, id) };

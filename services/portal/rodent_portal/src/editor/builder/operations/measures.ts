@@ -1,12 +1,13 @@
-import type { Api, Document, Point } from "@/api/types";
+import type { Api, Point } from "@/api/types";
+import { type Sheet, withList } from "@/document/sheets";
 import type { Thing } from "@/document/things";
 import { boundsOf } from "@/plan/shapes";
 
 export type Rect = [number, number, number, number];
 
-/** A changed document, and what to select in it. */
+/** A changed sheet or document, and what to select in it. */
 export interface Outcome {
-  document: Document;
+  document: Sheet;
   selection?: Thing[];
 }
 
@@ -41,10 +42,10 @@ export function least<Item>(items: Item[], score: (item: Item) => number, limit 
   return best;
 }
 
-export const withArena = (document: Document, changes: Partial<Api["Arena"]>): Document => ({
-  ...document,
-  arena: { ...document.arena, ...changes },
-});
+export function withArena(sheet: Sheet, changes: Partial<Api["Arena"]>): Sheet {
+  const arena = { ...sheet.arena, ...changes };
+  return { ...sheet, arena: withList(arena, "entry_points", arena.entry_points ?? []) };
+}
 
 /** Like `map`, but the list stays the same object where no item changes, so it is not drawn again. */
 export function revised<Item>(items: Item[], revise: (item: Item) => Item): Item[] {

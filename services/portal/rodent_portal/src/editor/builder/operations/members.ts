@@ -1,6 +1,8 @@
 import type { Api, Document, Point } from "@/api/types";
+import { isFirst } from "@/document/sheets";
 import { type Kind, listOf, RAT, type Thing } from "@/document/things";
-import { cornersAround, doorway, regionCorners } from "@/plan/shapes";
+import { placeOf } from "@/document/triggers";
+import { cornersAround, doorway, regionCorners, type Shape } from "@/plan/shapes";
 
 export type Members = Record<Kind, Set<string>>;
 
@@ -38,12 +40,15 @@ export function membersOf({ arena }: Document, things: Thing[]): Members {
 }
 
 export function everything(document: Document): Thing[] {
-  const kinds = ["region", "wall", "door", "source"] as const;
-  return [...kinds.flatMap((kind) => listOf(document, kind).map(({ id }) => ({ kind, id }))), RAT];
+  const kinds = ["region", "wall", "door", "source", "entry", "trigger"] as const;
+  return [
+    ...kinds.flatMap((kind) => listOf(document, kind).map(({ id }) => ({ kind, id }))),
+    ...(isFirst(document) ? [RAT] : []),
+  ];
 }
 
 export interface Footprint extends Thing {
-  /** What it covers. The rat and a source are one point. */
+  /** What it covers. The rat, a source and an entry point are one point. */
   corners: Point[];
   /** The points by which it snaps. */
   anchors: Point[];
@@ -57,10 +62,15 @@ export function footprintsOf(document: Document, things = everything(document)):
   const found: Footprint[] = [];
   const add = (kind: Kind, id: string, corners: Point[], anchors = corners) =>
     found.push({ kind, id, corners, anchors });
-  for (const region of arena.regions.filter(({ id }) => ids.region.has(id))) {
-    const centre = region.circle ? [region.circle.slice(0, 2) as Point] : undefined;
-    add("region", region.id, regionCorners(region), centre);
-  }
+  const addShape = (kind: Kind, id: string, shape: Shape) =>
+    add(
+      kind,
+      id,
+      regionCorners(shape),
+      shape.circle ? [shape.circle.slice(0, 2) as Point] : undefined,
+    );
+  for (const region of arena.regions.filter(({ id }) => ids.region.has(id)))
+    addShape("region", region.id, region);
   for (const wall of arena.walls.filter(({ id }) => ids.wall.has(id)))
     add("wall", wall.id, cornersAround(wall, wall.thickness), [wall.start, wall.end]);
   const walls = new Map(arena.walls.map((wall) => [wall.id, wall]));
@@ -70,6 +80,12 @@ export function footprintsOf(document: Document, things = everything(document)):
     add("door", door.id, corners, [door.position]);
   }
   for (const { id, position } of stimuli) if (ids.source.has(id)) add("source", id, [position]);
+  for (const { id, position } of listOf(document, "entry"))
+    if (ids.entry.has(id)) add("entry", id, [position]);
+  for (const trigger of listOf(document, "trigger").filter(({ id }) => ids.trigger.has(id))) {
+    const place = placeOf(document, trigger);
+    if (place) addShape("trigger", trigger.id, place);
+  }
   if (ids.rat.size > 0) add("rat", RAT.id, [rat.start]);
   return found;
 }

@@ -1,6 +1,15 @@
 import type { Api, Document, Point } from "@/api/types";
-import type { Thing } from "@/document/things";
-import { type Line, lengthOf, plus, pointAlong, shareAlong, turned } from "@/plan/shapes";
+import { withList } from "@/document/sheets";
+import { listOf, type Thing } from "@/document/things";
+import {
+  type Line,
+  lengthOf,
+  plus,
+  pointAlong,
+  type Shape,
+  shareAlong,
+  turned,
+} from "@/plan/shapes";
 import { centreOf, rectAt, revised, tidied, tidyAngle, withArena } from "./measures";
 import { anchorsOf, membersOf } from "./members";
 
@@ -31,7 +40,7 @@ export function doorPlace(wall: Line, at: Point, width: number): Point {
   return tidied(pointAlong(wall, Math.min(Math.max(shareAlong(wall, at), margin), 1 - margin)));
 }
 
-function carriedRegion(region: Api["Region"], { carry, degrees }: Motion): Api["Region"] {
+function carried<One extends Shape>(region: One, { carry, degrees }: Motion): One {
   const { rect, circle, polygon } = region;
   if (rect) {
     const rotation = degrees ? tidyAngle(region.rotation + degrees) : region.rotation;
@@ -61,11 +70,17 @@ export function moved(document: Document, things: Thing[], motion: Motion): Docu
   const { arena, stimuli, rat } = document;
   const members = membersOf(document, things);
   const carry = (point: Point) => tidied(motion.carry(point));
-  const heading = motion.degrees ? tidyAngle(rat.heading + motion.degrees) : rat.heading;
+  const swung = (heading: number) =>
+    motion.degrees ? tidyAngle(heading + motion.degrees) : heading;
+  const triggers = revised(listOf(document, "trigger"), (trigger) =>
+    members.trigger.has(trigger.id) && trigger.zone
+      ? { ...trigger, zone: carried(trigger.zone, motion) }
+      : trigger,
+  );
   return {
-    ...withArena(document, {
+    ...withArena(withList(document, "triggers", triggers), {
       regions: revised(arena.regions, (region) =>
-        members.region.has(region.id) ? carriedRegion(region, motion) : region,
+        members.region.has(region.id) ? carried(region, motion) : region,
       ),
       walls: revised(arena.walls, (wall) =>
         members.wall.has(wall.id)
@@ -80,10 +95,16 @@ export function moved(document: Document, things: Thing[], motion: Motion): Docu
         return { ...door, position: still ? doorPlace(still, at, door.width) : at };
       }),
       bridges: withRampEnds(arena.bridges, members.region, motion.carry),
+      entry_points: revised(listOf(document, "entry"), (entry) => {
+        if (!members.entry.has(entry.id)) return entry;
+        const heading = entry.heading === null ? null : swung(entry.heading);
+        return { ...entry, position: carry(entry.position), heading };
+      }),
     }),
     stimuli: revised(stimuli, (source) =>
       members.source.has(source.id) ? { ...source, position: carry(source.position) } : source,
     ),
-    rat: members.rat.size > 0 ? { ...rat, start: carry(rat.start), heading } : rat,
+    rat:
+      members.rat.size > 0 ? { ...rat, start: carry(rat.start), heading: swung(rat.heading) } : rat,
   };
 }

@@ -1,6 +1,7 @@
 import type { Document, Point } from "@/api/types";
 import type { Kind, Thing } from "@/document/things";
-import { areaOf, boundsOf, distanceTo, encloses, isWithin, sidesOf } from "@/plan/shapes";
+import { areaOf, boundsOf, distance, distanceTo, encloses, isWithin, sidesOf } from "@/plan/shapes";
+import { BADGE_PIXELS, triggerBadges } from "@/plan/triggers";
 import { least } from "./measures";
 import { type Footprint, footprintsOf } from "./members";
 
@@ -8,6 +9,7 @@ import { type Footprint, footprintsOf } from "./members";
 const REACH: [Kind, number][] = [
   ["rat", 12],
   ["source", 12],
+  ["entry", 10],
   ["door", 6],
   ["wall", 6],
 ];
@@ -23,9 +25,18 @@ export function thingUnder(footprints: Footprint[], at: Point, pixel: number): T
     const near = least(ofKind(kind), ({ corners }) => gapTo(corners, at), pixels * pixel);
     if (near) return thingOf(near);
   }
-  const around = ofKind("region").filter(({ corners }) => encloses(corners, at));
+  const around = [...ofKind("region"), ...ofKind("trigger")].filter(({ corners }) =>
+    encloses(corners, at),
+  );
   const smallest = least(around, ({ corners }) => areaOf(corners));
   return smallest && thingOf(smallest);
+}
+
+/** A badge is the one way to a trigger that covers just what a region does. */
+export function badgeUnder(document: Document, at: Point, pixel: number): Thing | undefined {
+  const badges = triggerBadges(document, pixel);
+  const near = least(badges, (badge) => distance(badge.at, at), BADGE_PIXELS * pixel);
+  return near && { kind: "trigger", id: near.trigger.id };
 }
 
 /** The things that lie wholly in the box between two corners. */

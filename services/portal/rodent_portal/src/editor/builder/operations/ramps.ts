@@ -1,5 +1,5 @@
 import type { Api, Document, Point } from "@/api/types";
-import { freeId } from "@/document/things";
+import { newId } from "@/document/sheets";
 import {
   angleOf,
   boundsOf,
@@ -102,7 +102,7 @@ export function usualSlope({ arena, rat }: Document, deck: Api["Region"]): Slope
 }
 
 export function addRamp(reference: Reference, document: Document, slope: Slope): Outcome {
-  const id = freeId(document.arena.regions, "ramp");
+  const id = newId(document, "region", "ramp");
   const rotation = tidyAngle(angleOf(slope));
   const shape =
     rotation % 90 === 0

@@ -8,6 +8,7 @@ import {
   pointAlong,
   pointFrom,
   regionCorners,
+  type Shape,
   shareAlong,
   turned,
 } from "@/plan/shapes";
@@ -26,8 +27,6 @@ import { doorPlace, moved, shift, turn, withRampEnds } from "./moving";
 import { gapTo } from "./picking";
 
 const ROUND_CORNERS = 72;
-
-export type Shape = Partial<Pick<Api["Region"], "rect" | "rotation" | "circle" | "polygon">>;
 
 /** Its doors keep their share of the way along it. One that filled it, or no longer fits, fills it. */
 export function withWallEnds(document: Document, id: string, ends: Partial<Line>): Document {
@@ -73,7 +72,7 @@ function stretch(from: Api["Region"], to: Api["Region"]) {
 }
 
 /** A ramp's ends keep their places in it, and a deck's ramps follow the side that they meet. */
-export function withShape(document: Document, id: string, shape: Shape): Document {
+export function withShape(document: Document, id: string, shape: Partial<Shape>): Document {
   const { regions, bridges } = document.arena;
   const before = find(document, "region", id);
   if (!before) return document;

@@ -1,12 +1,13 @@
 import { Menu } from "@mantine/core";
 import { Plus } from "lucide-react";
 import { pointerTo } from "@/document/paths";
-import { pathOfThing, type Thing } from "@/document/things";
+import { nounOf, pathOfThing, type Thing } from "@/document/things";
 import { inWords } from "@/ui/format";
-import { GuardedButton } from "@/ui/guarded";
+import { ExplainedItem, GuardedButton } from "@/ui/guarded";
 import { notifyFailed } from "@/ui/notify";
 import { useEditor } from "../../context";
-import { commit, whyNotChange } from "../access";
+import { shownSheet } from "../../draft";
+import { commit, whyNotChange, whyNotUse } from "../access";
 import { addUsual } from "../operations/usual";
 import { chooseTool } from "../store";
 import { ALL_TOOLS, type DrawingTool, draws, TOOLS } from "../tools";
@@ -19,20 +20,24 @@ const FIRST_FIELD: Record<DrawingTool, string> = {
   door: "width",
   bridge: "rect",
   ramp: "rect",
+  trigger: "region",
+  entry: "position",
+  passage: "zone",
 };
 
 /** Adds a thing without a pointer, and puts the focus in its first dimension. */
 export function AddMenu() {
   const editor = useEditor();
-  const refusal = whyNotChange(editor);
+  const refusal = whyNotUse(editor, "trigger") && whyNotChange(editor);
 
   function add(tool: DrawingTool) {
-    const { document, selection } = editor.draft.getState();
-    const added = addUsual(editor.reference, document, tool, selection);
+    const before = editor.draft.getState();
+    const added = addUsual(editor.reference, shownSheet(before), tool, before.selection);
     if (typeof added === "string") return notifyFailed(added);
     chooseTool("select");
-    commit(editor, `Add a ${tool}`, added);
-    const path = pathOfThing(added.document, added.selection?.[0] as Thing) ?? [];
+    commit(editor, tool === "entry" ? "Add an entry point" : `Add a ${tool}`, added);
+    const { document, arena } = editor.draft.getState();
+    const path = pathOfThing(document, added.selection?.[0] as Thing, arena) ?? [];
     editor.draft.setState({ sought: pointerTo([...path, FIRST_FIELD[tool]]) });
   }
 
@@ -43,15 +48,20 @@ export function AddMenu() {
   );
   if (refusal) return button;
   return (
-    <Menu position="bottom-end" width={160} transitionProps={{ duration: 0 }}>
+    <Menu position="bottom-end" width={220} transitionProps={{ duration: 0 }}>
       <Menu.Target>{button}</Menu.Target>
       <Menu.Dropdown>
         {ALL_TOOLS.filter(draws).map((tool) => {
           const Icon = TOOLS[tool].icon;
           return (
-            <Menu.Item key={tool} leftSection={<Icon />} onClick={() => add(tool)}>
-              {inWords(tool)}
-            </Menu.Item>
+            <ExplainedItem
+              key={tool}
+              leftSection={<Icon />}
+              whyNot={whyNotUse(editor, tool)}
+              onClick={() => add(tool)}
+            >
+              {inWords(nounOf(tool))}
+            </ExplainedItem>
           );
         })}
       </Menu.Dropdown>

@@ -3,13 +3,13 @@ import { ArrowLeftRight } from "lucide-react";
 import type { Api } from "@/api/types";
 import type { Path } from "@/document/paths";
 import { Explained, GuardedButton } from "@/ui/guarded";
-import { useDraft } from "../../context";
+import { useSheet } from "../../context";
 import { ChoiceField, PointField } from "../../fields/fields";
 import { useField } from "../../fields/useField";
 import { Names, Part } from "./fields";
 
 export function BridgeFields({ bridge, path }: { bridge: Api["Bridge"]; path: Path }) {
-  const regions = useDraft((draft) => draft.document.arena.regions);
+  const { regions } = useSheet().arena;
   const choices = regions.map(({ id }) => ({ value: id, label: id }));
   return (
     <>

@@ -3,18 +3,16 @@ import type { Point } from "@/api/types";
 import { floorCorners } from "@/plan/shapes";
 import { inWords } from "@/ui/format";
 import { Explained } from "@/ui/guarded";
-import { useDraft } from "../../context";
+import { useArenaPath, useSheet } from "../../context";
 import { ChoiceField, NumberField } from "../../fields/fields";
 import { useField } from "../../fields/useField";
 import { outlineKind, roundOutline, withFloorSize, withOutline } from "../operations/reshaping";
 import { Corners, Pair, Part } from "./fields";
 import { useRewrite } from "./rewrite";
 
-const OUTLINE = ["arena", "outline"];
-
 export function FloorFields() {
   const rewrite = useRewrite();
-  const arena = useDraft((draft) => draft.document.arena);
+  const [{ arena }, path] = [useSheet(), useArenaPath()];
   const kind = outlineKind(arena);
   return (
     <>
@@ -22,7 +20,7 @@ export function FloorFields() {
         {(["width", "depth"] as const).map((side) => (
           <NumberField
             key={side}
-            path={["arena", side]}
+            path={[...path, side]}
             label={inWords(side)}
             unit="cm"
             write={rewrite<number | null>((document, size) =>
@@ -30,8 +28,8 @@ export function FloorFields() {
             )}
           />
         ))}
-        <NumberField path={["arena", "wall_height"]} label="Wall height" unit="cm" />
-        <ChoiceField path={["arena", "wall_material"]} label="Wall material" />
+        <NumberField path={[...path, "wall_height"]} label="Wall height" unit="cm" />
+        <ChoiceField path={[...path, "wall_material"]} label="Wall material" />
       </Pair>
       <OutlineField />
       {kind === "circle" && arena.width !== arena.depth && (
@@ -41,7 +39,7 @@ export function FloorFields() {
       )}
       {kind === "polygon" && (
         <Part title="Corners">
-          <Corners path={OUTLINE} change={withOutline} />
+          <Corners path={[...path, "outline"]} change={withOutline} />
         </Part>
       )}
     </>
@@ -49,8 +47,11 @@ export function FloorFields() {
 }
 
 function OutlineField() {
-  const arena = useDraft((draft) => draft.document.arena);
-  const { set, refusal, input } = useField<Point[] | null>({ path: OUTLINE, label: "Outline" });
+  const [{ arena }, path] = [useSheet(), useArenaPath()];
+  const { set, refusal, input } = useField<Point[] | null>({
+    path: [...path, "outline"],
+    label: "Outline",
+  });
   const outlines = {
     rectangle: null,
     circle: roundOutline(arena),

@@ -2,7 +2,7 @@ import { Text } from "@mantine/core";
 import { type KeyboardEvent, useEffect, useId, useMemo, useRef, useState } from "react";
 import { pointerTo } from "@/document/paths";
 import { isSame, pathOfThing, type Thing } from "@/document/things";
-import { useDraft, useEditor } from "../../context";
+import { useDraft, useEditor, useSheet } from "../../context";
 import { idsByKind } from "../operations/members";
 import { toggled } from "../stage/selecting";
 import classes from "./Panel.module.css";
@@ -17,9 +17,9 @@ type Modifiers = { shiftKey: boolean; ctrlKey: boolean; metaKey: boolean };
 /** Only the rows near the window are in the page, so thousands of objects cost no more than ten. */
 export function ObjectList({ filter }: { filter: string }) {
   const { draft } = useEditor();
-  const document = useDraft((now) => now.document);
+  const sheet = useSheet();
   const selection = useDraft((now) => now.selection);
-  const rows = useMemo(() => rowsOf(document, filter), [document, filter]);
+  const rows = useMemo(() => rowsOf(sheet, filter), [sheet, filter]);
   const chosen = useMemo(() => idsByKind(selection), [selection]);
   const [scrolled, setScrolled] = useState(0);
   const [cursor, setCursor] = useState<{ index: number; selection: Thing[] }>();
@@ -62,7 +62,8 @@ export function ObjectList({ filter }: { filter: string }) {
       Home: -rows.length,
     };
     const step = steps[event.key];
-    const path = lead && pathOfThing(document, lead);
+    const { document, arena } = draft.getState();
+    const path = lead && pathOfThing(document, lead, arena);
     if (step) {
       const index = Math.min(Math.max(active + step, 0), rows.length - 1);
       if (event.ctrlKey || event.metaKey) setCursor({ index, selection });
@@ -78,7 +79,7 @@ export function ObjectList({ filter }: { filter: string }) {
   if (rows.length === 0) {
     return (
       <Text h={height} p="md" size="sm" c="dimmed" ta="center">
-        No object matches.
+        {filter ? "No object matches." : "This arena is empty."}
       </Text>
     );
   }

@@ -2,9 +2,8 @@ import { Group, Stack, TextInput } from "@mantine/core";
 import { Search } from "lucide-react";
 import { useEffect, useState } from "react";
 import { pathOf, pointerTo } from "@/document/paths";
-import { isSame, thingAt } from "@/document/things";
+import { isBuilt, isSame, thingAt } from "@/document/things";
 import { useDraft, useEditor } from "../../context";
-import { isWithin } from "../../fields/useField";
 import { AddMenu } from "./AddMenu";
 import { Inspector } from "./Inspector";
 import { ObjectList } from "./ObjectList";
@@ -52,7 +51,7 @@ function useSoughtShown() {
   const sought = useDraft((now) => now.sought);
   const selection = useDraft((now) => now.selection);
   useEffect(() => {
-    if (!sought || !isWithin(sought, "/arena") || draft.getState().sought !== sought) return;
+    if (!sought || !isBuilt(pathOf(sought)) || draft.getState().sought !== sought) return;
     const path = pathOf(sought);
     const thing = thingAt(draft.getState().document, path);
     const isShown = thing

@@ -3,64 +3,36 @@ import type { Api } from "@/api/types";
 import type { Path } from "@/document/paths";
 import { nameOf } from "@/document/things";
 import { Explained } from "@/ui/guarded";
-import { useDraft, useEditor } from "../../context";
+import { useArenaPath, useEditor, useSheet } from "../../context";
 import { ColourField } from "../../fields/ColourField";
 import { ChoiceField, NumberField } from "../../fields/fields";
 import { useField } from "../../fields/useField";
 import { partsOf } from "../operations/members";
 import { withShape } from "../operations/reshaping";
 import { RampEnds } from "./BridgeFields";
-import { Corners, Names, Pair, Part } from "./fields";
-import { useRewrite } from "./rewrite";
+import { Names, Pair, Part } from "./fields";
+import { ShapeFields } from "./ShapeFields";
 
-const MEASURES = {
-  rect: ["Left x", "Top z", "Width", "Depth"],
-  circle: ["Centre x", "Centre z", "Radius"],
-};
 const AS_BENEATH = "As beneath";
 
 export function RegionFields({ region, path }: { region: Api["Region"]; path: Path }) {
-  const rewrite = useRewrite();
   const { id } = region;
   return (
     <>
       <Names kind="region" path={path} />
       <Part title="Shape">
-        <Pair>
-          {(["rect", "circle"] as const).flatMap((shape) =>
-            region[shape]?.map((_, index, measures) => (
-              <NumberField
-                key={MEASURES[shape][index]}
-                path={[...path, shape, index]}
-                label={MEASURES[shape][index] as string}
-                unit="cm"
-                write={rewrite<number | null>((document, value) =>
-                  withShape(document, id, { [shape]: measures.with(index, value) }),
-                )}
-              />
-            )),
-          )}
-          {region.rect && (
-            <NumberField
-              path={[...path, "rotation"]}
-              label="Rotation"
-              unit="°"
-              write={rewrite<number | null>((document, rotation) =>
-                withShape(document, id, { rotation }),
-              )}
-            />
-          )}
+        <ShapeFields
+          shape={region}
+          path={path}
+          change={(sheet, shape) => withShape(sheet, id, shape)}
+        >
           <NumberField
             path={[...path, "elevation"]}
             label="Elevation"
             unit="cm"
             placeholder={AS_BENEATH}
           />
-        </Pair>
-        <Corners
-          path={[...path, "polygon"]}
-          change={(document, polygon) => withShape(document, id, { polygon })}
-        />
+        </ShapeFields>
       </Part>
       <InBridge id={id} />
       <Part title="Character">
@@ -78,14 +50,14 @@ export function RegionFields({ region, path }: { region: Api["Region"]; path: Pa
 
 function InBridge({ id }: { id: string }) {
   const { select } = useEditor().draft.getState();
-  const bridges = useDraft((draft) => draft.document.arena.bridges);
+  const [{ bridges }, arena] = [useSheet().arena, useArenaPath()];
   const index = bridges.findIndex((bridge) => partsOf(bridge).includes(id));
   const bridge = bridges[index];
   if (!bridge) return null;
   const ramp = bridge.ramps.findIndex(({ region }) => region === id);
   return (
     <Part title={ramp < 0 ? "Deck" : "Slope"}>
-      {ramp >= 0 && <RampEnds path={["arena", "bridges", index, "ramps", ramp]} />}
+      {ramp >= 0 && <RampEnds path={[...arena, "bridges", index, "ramps", ramp]} />}
       <Text size="xs">
         Part of{" "}
         <Anchor

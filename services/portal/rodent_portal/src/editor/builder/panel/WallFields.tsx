@@ -3,7 +3,7 @@ import type { Path } from "@/document/paths";
 import { find } from "@/document/things";
 import { angleOf, distanceTo, lengthOf, pointAlong, pointFrom, shareAlong } from "@/plan/shapes";
 import { inWords } from "@/ui/format";
-import { useDraft } from "../../context";
+import { useSheet } from "../../context";
 import { ChoiceField, NumberField, PointField, SwitchField } from "../../fields/fields";
 import { EventList } from "../../schedule/EventList";
 import { tidied } from "../operations/measures";
@@ -16,7 +16,7 @@ const WALLS_OFFERED = 30;
 
 export function WallFields({ wall, path }: { wall: Api["Wall"]; path: Path }) {
   const rewrite = useRewrite();
-  const height = useDraft((draft) => draft.document.arena.wall_height);
+  const height = useSheet().arena.wall_height;
 
   function swung(document: Document, to: { length?: number; angle?: number }) {
     const was = find(document, "wall", wall.id) ?? wall;
@@ -76,7 +76,7 @@ export function WallFields({ wall, path }: { wall: Api["Wall"]; path: Path }) {
 
 export function DoorFields({ door, path }: { door: Api["Door"]; path: Path }) {
   const rewrite = useRewrite();
-  const walls = useDraft((draft) => draft.document.arena.walls);
+  const { walls } = useSheet().arena;
   const wall = walls.find(({ id }) => id === door.wall);
   const nearest = walls
     .toSorted((a, b) => distanceTo(a, door.position) - distanceTo(b, door.position))

@@ -4,15 +4,17 @@ import { type ReactNode, useState } from "react";
 import type { Document, Point } from "@/api/types";
 import { type Path, pathOf, pointerTo, valueAt } from "@/document/paths";
 import type { Schema } from "@/document/schema";
-import { type ListedKind, listOf } from "@/document/things";
+import { namesakesOf } from "@/document/sheets";
+import { type ListedKind, nounOf } from "@/document/things";
 import { pointAlong, sidesOf } from "@/plan/shapes";
 import { Explained, IconButton } from "@/ui/guarded";
-import { useDraft, useEditor } from "../../context";
+import { useDraft, useEditor, useSheet } from "../../context";
+import { shownSheet } from "../../draft";
 import { PointField, TextField } from "../../fields/fields";
 import { readNumber } from "../../fields/numbers";
 import { type FieldProps, useField, useRefusal } from "../../fields/useField";
 import { useTyped } from "../../fields/useTyped";
-import { commit } from "../access";
+import { commit, whyNotRename } from "../access";
 import { tidied } from "../operations/measures";
 import { renamed } from "../operations/references";
 import { useRewrite } from "./rewrite";
@@ -77,23 +79,26 @@ export function MeasureField({ value, unit, range, ...props }: MeasureProps) {
 /** The label, and the id. A new id takes effect on Enter or on leaving, with all that names it. */
 export function Names({ kind, path }: { kind: ListedKind; path: Path }) {
   const editor = useEditor();
-  const {
-    value: id,
-    schema,
-    refusal,
-    input,
-  } = useField<string>({ path: [...path, "id"], label: "Id" });
+  const sheet = useSheet();
+  const id = useDraft((draft) => valueAt(draft.document, [...path, "id"])) as string;
+  const { schema, refusal, input } = useField<string>({
+    path: [...path, "id"],
+    label: "Id",
+    whyNot: whyNotRename(editor, kind, id),
+  });
   const [typed, setTyped] = useState<string>();
 
   function faultOf(text: string) {
     if (!new RegExp(schema.pattern ?? "").test(text)) return "Use letters, digits, _ and - only.";
-    const others = listOf(editor.draft.getState().document, kind).filter((item) => item.id !== id);
-    return others.some((item) => item.id === text) ? `Another ${kind} has this id.` : undefined;
+    const others = namesakesOf(sheet, kind).filter((item) => item.id !== id);
+    return others.some((item) => item.id === text)
+      ? `Another ${nounOf(kind)} has this id.`
+      : undefined;
   }
 
   function rename() {
     if (typed === undefined || faultOf(typed)) return;
-    const document = renamed(editor.draft.getState().document, kind, id, typed);
+    const document = renamed(shownSheet(editor.draft.getState()), kind, id, typed);
     commit(editor, "Rename", { document, selection: [{ kind, id: typed }] });
     setTyped(undefined);
   }
@@ -141,7 +146,7 @@ export function Corners({ path, change }: CornersProps) {
   const pages = Math.ceil(corners.length / CORNERS_A_PAGE);
   const page = Math.min(chosen, pages - 1);
   const put = (label: string, next: Point[]) =>
-    commit(editor, label, { document: change(editor.draft.getState().document, next) });
+    commit(editor, label, { document: change(shownSheet(editor.draft.getState()), next) });
   const rows = [...sidesOf(corners).entries()].splice(page * CORNERS_A_PAGE, CORNERS_A_PAGE);
   return (
     <>

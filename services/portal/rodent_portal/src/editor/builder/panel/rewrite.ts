@@ -1,4 +1,5 @@
 import type { Document } from "@/api/types";
+import { type Sheet, sheetOf, wholeOf } from "@/document/sheets";
 import { useEditor } from "../../context";
 
 /**
@@ -7,11 +8,11 @@ import { useEditor } from "../../context";
  */
 export function useRewrite() {
   const { draft } = useEditor();
-  return <Value>(operate: (document: Document, value: NonNullable<Value>) => Document) =>
+  return <Value>(operate: (sheet: Sheet, value: NonNullable<Value>) => Sheet) =>
     (next: Document, value: Value) => {
-      const { document, gesture, past } = draft.getState();
+      const { document, arena, gesture, past } = draft.getState();
       const isTyping = gesture === window.document.activeElement?.getAttribute("data-pointer");
       const base = (isTyping && past.at(-1)?.document) || document;
-      next.arena = operate(base, value as NonNullable<Value>).arena;
+      Object.assign(next, wholeOf(operate(sheetOf(base, arena), value as NonNullable<Value>)));
     };
 }

@@ -1,6 +1,8 @@
 import { type LucideIcon, Rat } from "lucide-react";
-import type { Api, Document } from "@/api/types";
-import { type Kind, nameOf, RAT, type Thing } from "@/document/things";
+import type { Api } from "@/api/types";
+import { isFirst, type Sheet } from "@/document/sheets";
+import { type Kind, listOf, nameOf, RAT, type Thing } from "@/document/things";
+import { passagesOf } from "@/document/triggers";
 import { SOURCE_ICONS } from "@/plan/markers";
 import { TOOLS } from "../tools";
 
@@ -18,7 +20,8 @@ function regionIcon({ kind, rect, circle }: Api["Region"]): LucideIcon {
 }
 
 /** The objects whose name, id or sort holds the filter's text. */
-export function rowsOf({ arena, stimuli }: Document, filter: string): Row[] {
+export function rowsOf(sheet: Sheet, filter: string): Row[] {
+  const { arena, stimuli } = sheet;
   const row = (
     kind: Kind,
     item: { id: string; label: string },
@@ -36,7 +39,12 @@ export function rowsOf({ arena, stimuli }: Document, filter: string): Row[] {
     ...arena.walls.map((wall) => row("wall", wall, TOOLS.wall.icon)),
     ...arena.doors.map((door) => row("door", door, TOOLS.door.icon)),
     ...arena.bridges.map((bridge) => row("bridge", bridge, TOOLS.bridge.icon)),
+    ...listOf(sheet, "entry").map((entry) => row("entry", entry, TOOLS.entry.icon, "entry point")),
+    ...listOf(sheet, "trigger").map((trigger) => {
+      const sort = passagesOf(trigger).length > 0 ? "passage" : "trigger";
+      return row("trigger", trigger, TOOLS[sort].icon, sort);
+    }),
     ...stimuli.map((source) => row("source", source, SOURCE_ICONS[source.type], source.type)),
-    row("rat", { id: RAT.id, label: "Rat" }, Rat, "start"),
+    ...(isFirst(sheet) ? [row("rat", { id: RAT.id, label: "Rat" }, Rat, "start")] : []),
   ].filter(({ thing, name, note }) => `${name} ${thing.id} ${note}`.toLowerCase().includes(sought));
 }

@@ -1,9 +1,11 @@
 import { useWindowEvent } from "@mantine/hooks";
 import { type PointerEvent, useEffect, useEffectEvent, useMemo, useRef } from "react";
+import { isFirst, sheetOf, wholeOf } from "@/document/sheets";
 import { Arena } from "@/plan/layers";
 import { distance } from "@/plan/shapes";
 import { useSight, useView } from "@/plan/view";
-import { useDraft, useEditor } from "../../context";
+import { useArenaId, useDraft, useEditor, useSheet } from "../../context";
+import { shownSheet } from "../../draft";
 import { changeable, commit, whyNotChange } from "../access";
 import { anchorsOf, footprintsOf } from "../operations/members";
 import { thingUnder } from "../operations/picking";
@@ -12,7 +14,7 @@ import { draws } from "../tools";
 import { drawing } from "./drawing";
 import { Grid } from "./Grid";
 import { handlesOf } from "./handles";
-import { Guides, Handles, Outlines } from "./overlays";
+import { Guides, Handles, Outlines, WaitingMouth } from "./overlays";
 import { type Gesture, type Pointer, snapperFor } from "./pointer";
 import classes from "./Stage.module.css";
 import { selecting } from "./selecting";
@@ -25,9 +27,9 @@ const letGo = () => useBuilder.setState({ pressed: false, sketch: undefined });
 export function Stage() {
   const editor = useEditor();
   const { pixel, toFloor } = useView();
-  const document = useDraft((draft) => draft.document);
+  const [document, arena] = [useSheet(), useArenaId()];
   const selection = useDraft((draft) => draft.selection);
-  const { tool, sketch, corners, pressed } = useBuilder();
+  const { tool, sketch, corners, mouth, pressed } = useBuilder();
   const press = useRef<{ gesture: Gesture; from: Pointer; dragged: boolean }>(null);
 
   const footprints = useMemo(() => footprintsOf(document), [document]);
@@ -37,11 +39,11 @@ export function Stage() {
     return tool === "select" && !refused ? handlesOf(document, things, pixel) : [];
   }, [editor, tool, document, selection, pixel]);
 
-  // A sketch is of one document. An undo in the middle of a gesture calls it off.
+  // A sketch is of one sheet. An undo or a change of arena in the middle of a gesture calls it off.
   useEffect(
     () =>
       editor.draft.subscribe((now, before) => {
-        if (now.document !== before.document) useBuilder.setState(AT_REST);
+        if (shownSheet(now) !== shownSheet(before)) useBuilder.setState(AT_REST);
       }),
     [editor],
   );
@@ -70,7 +72,7 @@ export function Stage() {
     event.stopPropagation();
     // A field that is being left puts its value in first, and this press is then of an older plan.
     event.currentTarget.ownerSVGElement?.focus({ preventScroll: true, focusVisible: false });
-    if (editor.draft.getState().document !== document) return;
+    if (shownSheet(editor.draft.getState()) !== document) return;
     event.currentTarget.setPointerCapture(event.pointerId);
     const from = pointerOf(event);
     press.current = { gesture: gestureAt(from, event.target as SVGElement), from, dragged: false };
@@ -96,11 +98,13 @@ export function Stage() {
     const now = useBuilder.getState().pressed && press.current;
     if (!now) return;
     letGo();
-    if (now.dragged) commit(editor, now.gesture.label, now.gesture.drag(pointerOf(event)));
-    else now.gesture.click?.();
+    const { label, drag, click, drop = (last) => commit(editor, label, last) } = now.gesture;
+    if (now.dragged) drop(drag(pointerOf(event)));
+    else click?.();
   }
 
-  const shown = sketch?.document ?? document;
+  const shown = sketch?.document ? sheetOf(wholeOf(sketch.document), arena) : document;
+  const waiting = sketch?.mouth ?? mouth;
   const grid = useMemo(() => <Grid arena={document.arena} />, [document.arena]);
   return (
     <g
@@ -113,8 +117,11 @@ export function Stage() {
       onPointerLeave={() => pressed || letGo()}
     >
       <Backdrop />
-      <Arena document={shown}>{grid}</Arena>
+      <Arena document={shown} rat={isFirst(shown) ? shown.rat : null}>
+        {grid}
+      </Arena>
       <Outlines document={shown} things={sketch?.selection ?? selection} />
+      {waiting?.arena === arena && <WaitingMouth rect={waiting.rect} />}
       {!sketch && <Handles handles={handles} />}
       <Guides sketch={sketch} corners={tool === "polygon" ? corners : corners.slice(-1)} />
     </g>
@@ -127,7 +134,7 @@ function Backdrop() {
   const { low, high, reveal } = useSight();
   const selection = useDraft((now) => now.selection);
   const show = useEffectEvent((things: typeof selection) => {
-    if (!useBuilder.getState().pressed) reveal(anchorsOf(draft.getState().document, things));
+    if (!useBuilder.getState().pressed) reveal(anchorsOf(shownSheet(draft.getState()), things));
   });
   useEffect(() => show(selection), [selection]);
   return (

@@ -1,18 +1,33 @@
 import type { Point } from "@/api/types";
-import { areaOf, distance, lengthOf, minus, nearestOn, plus, pointAlong } from "@/plan/shapes";
+import {
+  angleOf,
+  areaOf,
+  distance,
+  lengthOf,
+  minus,
+  nearestOn,
+  plus,
+  pointAlong,
+} from "@/plan/shapes";
 import { notifyFailed } from "@/ui/notify";
 import type { Editor } from "../../context";
+import { shownSheet } from "../../draft";
 import { commit } from "../access";
 import { addBridge, addDoor, addRegion, addWall } from "../operations/adding";
-import { rectAround, tidy } from "../operations/measures";
-import { wallUnder } from "../operations/picking";
+import { type Rect, rectAround, tidy, tidyAngle } from "../operations/measures";
+import { footprintsOf } from "../operations/members";
+import { thingUnder, wallUnder } from "../operations/picking";
+import { addEntry, addTrigger } from "../operations/protocol";
 import { addRamp, decksOf, slopeThrough } from "../operations/ramps";
 import { toGrid, toStep } from "../operations/snapping";
 import { AT_REST, type Sketch, useBuilder } from "../store";
 import type { DrawingTool } from "../tools";
+import { drawingPassage } from "./passages";
 import {
+  ANGLE_STEP,
   type Gesture,
   inCm,
+  inDegrees,
   lineReadout,
   type Pointer,
   pointReadout,
@@ -38,7 +53,7 @@ export function finishCorners(editor: Editor) {
   if (tool !== "polygon") return;
   if (areaOf(polygon) === 0)
     return notifyFailed("A polygon needs three corners around some floor.");
-  const { document } = editor.draft.getState();
+  const document = shownSheet(editor.draft.getState());
   commit(editor, "Draw a polygon", addRegion(editor.reference, document, { polygon }));
 }
 
@@ -49,7 +64,7 @@ export function drawing(
   press: Pointer,
 ): Gesture & { hover: Sketch } {
   const { reference } = editor;
-  const { document } = editor.draft.getState();
+  const document = shownSheet(editor.draft.getState());
   const { corners } = useBuilder.getState();
   const snap = snapperFor(document);
   const last = corners.at(-1);
@@ -65,21 +80,47 @@ export function drawing(
     corner &&
     (distance(corner, from) === 0 || distance(corner, press.at) < CLOSING_PIXELS * press.pixel);
 
+  const boxed = (add: (rect: Rect) => Sketch) => (pointer: Pointer) => {
+    const at = pointer.shift ? squared(from, snap(pointer)) : snap(pointer);
+    const rect = rectAround([from, at]);
+    return { at, readout: rectReadout(rect), ...(rect[2] > 0 && rect[3] > 0 && add(rect)) };
+  };
+
   switch (tool) {
     case "rectangle":
+      return { label, hover, drag: boxed((rect) => addRegion(reference, document, { rect })) };
     case "bridge":
+      return { label, hover, drag: boxed((rect) => addBridge(reference, document, rect)) };
+    case "trigger":
       return {
         label,
         hover,
-        drag(pointer) {
-          const at = pointer.shift ? squared(from, snap(pointer)) : snap(pointer);
-          const rect = rectAround([from, at]);
-          const shown = { at, readout: rectReadout(rect) };
-          if (!rect[2] || !rect[3]) return shown;
-          if (tool === "bridge") return { ...shown, ...addBridge(reference, document, rect) };
-          return { ...shown, ...addRegion(reference, document, { rect }) };
+        drag: boxed((rect) => addTrigger(reference, document, rect)),
+        click() {
+          const regions = footprintsOf(document).filter(({ kind }) => kind === "region");
+          const region = thingUnder(regions, press.at, press.pixel);
+          if (region) commit(editor, label, addTrigger(reference, document, region.id));
+          else notifyFailed("There is no region here. Drag to draw a zone.");
         },
       };
+    case "passage":
+      return { hover, ...drawingPassage(editor, press, from, boxed) };
+    case "entry": {
+      const label = "Place an entry point";
+      const facing = (heading: number | null) =>
+        addEntry(reference, document, { position: from, heading });
+      return {
+        label,
+        hover,
+        click: () => commit(editor, label, facing(null)),
+        drag({ at, grid }) {
+          const heading = tidyAngle(
+            toStep(angleOf({ start: from, end: at }), grid ? ANGLE_STEP : 1),
+          );
+          return { at: from, readout: inDegrees(heading), ...facing(heading) };
+        },
+      };
+    }
     case "circle":
       return {
         label,

@@ -10,12 +10,14 @@ import {
   plus,
   pointAlong,
   pointFrom,
+  type Shape,
   sidesOf,
   turned,
 } from "@/plan/shapes";
 import { centreOf, tidy } from "../operations/measures";
 import { footprintsOf } from "../operations/members";
 import { moved, pivotOf, turn } from "../operations/moving";
+import { withZone } from "../operations/protocol";
 import {
   outlineKind,
   stretchedRect,
@@ -72,15 +74,15 @@ function cornerHandles(corners: Point[], change: (corners: Point[]) => Document)
   ]);
 }
 
-function regionHandles(document: Document, region: Api["Region"]): Handle[] {
-  const { id, rect, rotation, circle, polygon } = region;
+function shapeHandles(shape: Shape, change: (changes: Partial<Shape>) => Document): Handle[] {
+  const { rect, rotation, circle, polygon } = shape;
   if (rect) {
     const centre = centreOf(rect);
     return GRIPS.map((grip) => {
       const unturned = plus(centre, [(grip[0] * rect[2]) / 2, (grip[1] * rect[3]) / 2]);
       return resize(turned(unturned, centre, rotation), (at) => {
         const next = stretchedRect(rect, rotation, grip, at);
-        const changed = next[2] && next[3] ? withShape(document, id, { rect: next }) : undefined;
+        const changed = next[2] && next[3] ? change({ rect: next }) : undefined;
         return { at, readout: rectReadout(next), document: changed };
       });
     });
@@ -94,12 +96,12 @@ function regionHandles(document: Document, region: Api["Region"]): Handle[] {
         return {
           at: pointFrom(centre, radius, angle),
           readout: `Radius ${inCm(radius)}`,
-          document: withShape(document, id, { circle: [...centre, radius] }),
+          document: change({ circle: [...centre, radius] }),
         };
       }),
     );
   }
-  return cornerHandles(polygon ?? [], (next) => withShape(document, id, { polygon: next }));
+  return cornerHandles(polygon ?? [], (next) => change({ polygon: next }));
 }
 
 function wallHandles(document: Document, wall: Api["Wall"]): Handle[] {
@@ -157,10 +159,17 @@ export function handlesOf(document: Document, things: Thing[], pixel: number): H
   const turning = turnHandle(document, things, pixel);
   if (another) return [turning];
   const region = thing.kind === "region" && find(document, "region", thing.id);
-  if (region) return [...regionHandles(document, region), ...(region.circle ? [] : [turning])];
+  const shape = thing.kind === "trigger" ? find(document, "trigger", thing.id)?.zone : region;
+  if (shape) {
+    const change = region ? withShape : withZone;
+    const sizing = shapeHandles(shape, (changes) => change(document, thing.id, changes));
+    return shape.circle ? sizing : [...sizing, turning];
+  }
+  const entry = thing.kind === "entry" && find(document, "entry", thing.id);
+  if (entry) return entry.heading === null ? [] : [turning];
   const wall = thing.kind === "wall" && find(document, "wall", thing.id);
   if (wall) return [...wallHandles(document, wall), turning];
   const door = thing.kind === "door" && find(document, "door", thing.id);
   if (door) return doorHandles(document, door);
-  return thing.kind === "source" ? [] : [turning];
+  return thing.kind === "source" || thing.kind === "trigger" ? [] : [turning];
 }

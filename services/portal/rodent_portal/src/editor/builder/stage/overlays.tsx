@@ -2,7 +2,7 @@ import { memo } from "react";
 import type { Document, Point } from "@/api/types";
 import type { Thing } from "@/document/things";
 import { useSight, useView } from "@/plan/view";
-import { rectAround } from "../operations/measures";
+import { type Rect, rectAround } from "../operations/measures";
 import { footprintsOf } from "../operations/members";
 import type { Sketch } from "../store";
 import type { Handle } from "./handles";
@@ -58,6 +58,12 @@ export function Guides({ sketch = {}, corners }: { sketch?: Sketch; corners: Poi
       {at && readout && <Readout at={at} text={readout} />}
     </g>
   );
+}
+
+/** The first end of a passage that is being drawn. */
+export function WaitingMouth({ rect: [x, y, width, height] }: { rect: Rect }) {
+  const { pixel } = useView();
+  return <rect className={classes.guides} strokeWidth={1.5 * pixel} {...{ x, y, width, height }} />;
 }
 
 function Readout({ at, text }: { at: Point; text: string }) {

@@ -22,6 +22,8 @@ export interface Gesture {
   /** Its name in the undo history. */
   label: string;
   drag: (pointer: Pointer) => Sketch;
+  /** What becomes of the last sketch of a drag. By default it goes into the draft. */
+  drop?: (sketch: Sketch) => void;
   /** What a press does that never became a drag. */
   click?: () => void;
 }

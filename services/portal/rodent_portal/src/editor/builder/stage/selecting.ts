@@ -1,12 +1,13 @@
 import type { Point } from "@/api/types";
-import { isSame, type Thing } from "@/document/things";
+import { find, isSame, type Thing } from "@/document/things";
 import { distance, minus, plus } from "@/plan/shapes";
 import type { Editor } from "../../context";
+import { shownSheet } from "../../draft";
 import { changeable, whyNotChange } from "../access";
 import { least } from "../operations/measures";
 import { anchorsOf, footprintsOf, idsByKind } from "../operations/members";
 import { moved, shift } from "../operations/moving";
-import { thingsBetween, thingUnder } from "../operations/picking";
+import { badgeUnder, thingsBetween, thingUnder } from "../operations/picking";
 import { type Gesture, type Pointer, pointReadout, snapperFor } from "./pointer";
 
 export const toggled = (selection: Thing[], thing: Thing): Thing[] =>
@@ -16,8 +17,11 @@ export const toggled = (selection: Thing[], thing: Thing): Thing[] =>
 
 /** What a press begins with the select tool: a move, or a box around things. */
 export function selecting(editor: Editor, press: Pointer): Gesture {
-  const { document, selection, select } = editor.draft.getState();
-  const hit = thingUnder(footprintsOf(document), press.at, press.pixel);
+  const { selection, select } = editor.draft.getState();
+  const document = shownSheet(editor.draft.getState());
+  const hit =
+    badgeUnder(document, press.at, press.pixel) ??
+    thingUnder(footprintsOf(document), press.at, press.pixel);
 
   if (!hit || press.shift) {
     const kept = press.shift ? selection : [];
@@ -36,7 +40,8 @@ export function selecting(editor: Editor, press: Pointer): Gesture {
   const isHeld = footprintsOf(document, selection).some((thing) => isSame(thing, hit));
   const held = isHeld ? selection : [hit];
   select(held);
-  const refusal = whyNotChange(editor, hit);
+  const watched = hit.kind === "trigger" && find(document, "trigger", hit.id)?.region;
+  const refusal = whyNotChange(editor, hit) ?? (watched && `It stays on the region ${watched}.`);
   const things = changeable(editor, held);
   const snap = snapperFor(document, things);
   const anchor = least(anchorsOf(document, [hit]), (point) => distance(point, press.at)) as Point;

@@ -1,13 +1,15 @@
 import { Group } from "@mantine/core";
 import { Trash2 } from "lucide-react";
 import type { Source } from "@/api/types";
-import { type Path, setAt } from "@/document/paths";
+import { arenaId, arenaName, everyArena } from "@/document/arenas";
+import { type Path, valueAt } from "@/document/paths";
 import { nameOf } from "@/document/things";
 import { inWords } from "@/ui/format";
 import { GuardedButton } from "@/ui/guarded";
-import { useDraft, useEditor } from "../../context";
+import { commitRemoval, whyNotBecome, whyNotRename } from "../../builder/access";
+import { renamed, without } from "../../builder/operations/references";
+import { useDraft, useEditor, useSheet } from "../../context";
 import { ChoiceField, NumberField, PointField, SwitchField, TextField } from "../../fields/fields";
-import { useRefusal } from "../../fields/useField";
 import { EventList } from "../../schedule/EventList";
 import { SOURCE_KINDS } from "../AddSource";
 import { Chooser, Pairs, Subheading } from "./parts";
@@ -16,7 +18,7 @@ export function Sources() {
   return (
     <Chooser
       kind="source"
-      items={useDraft((draft) => draft.document.stimuli)}
+      items={useSheet().stimuli}
       empty="There are no sources yet. Add a light, a sound or an odour above the plan."
       icon={({ type }) => {
         const { Icon } = SOURCE_KINDS[type];
@@ -30,8 +32,10 @@ export function Sources() {
 }
 
 function SourceFields({ source, path }: { source: Source; path: Path }) {
-  const { draft } = useEditor();
-  const { edit, select } = draft.getState();
+  const editor = useEditor();
+  const { draft } = editor;
+  const sheet = useSheet();
+  const rest = without(sheet, [{ kind: "source", id: source.id }]);
   const at = (key: string) => [...path, key];
   const isTaken = (id: string) =>
     draft.getState().document.stimuli.some((other) => other !== source && other.id === id);
@@ -43,12 +47,14 @@ function SourceFields({ source, path }: { source: Source; path: Path }) {
           path={at("id")}
           label="Id"
           faultOf={(id) => (isTaken(id) ? "Another source has this id." : undefined)}
+          whyNot={whyNotRename(editor, "source", source.id)}
           write={(document, id) => {
-            setAt(document, at("id"), id);
-            select([{ kind: "source", id: id as string }]);
+            Object.assign(document, renamed(sheet, "source", source.id, id as string));
+            draft.getState().select([{ kind: "source", id: id as string }]);
           }}
         />
       </Pairs>
+      {sheet.whole && <ArenaField source={source} path={path} />}
       <PointField path={at("position")} label="Position" />
       <Pairs>
         <NumberField
@@ -101,17 +107,40 @@ function SourceFields({ source, path }: { source: Source; path: Path }) {
           variant="subtle"
           color="red"
           leftSection={<Trash2 />}
-          whyNot={useRefusal(path)}
-          onClick={() =>
-            edit(
-              `Remove ${nameOf(source)}`,
-              ({ stimuli }) => void stimuli.splice(Number(path[1]), 1),
-            )
-          }
+          whyNot={whyNotBecome(editor, rest)}
+          onClick={() => commitRemoval(editor, `Remove ${nameOf(source)}`, rest)}
         >
           Remove this source
         </GuardedButton>
       </Group>
     </>
+  );
+}
+
+/** Moves a source to another arena, and the plan with it. */
+function ArenaField({ source, path }: { source: Source; path: Path }) {
+  const { draft } = useEditor();
+  const document = useDraft((now) => now.document);
+  const [first, ...others] = everyArena(document).map((arena) => ({
+    value: arenaId(arena),
+    label: arenaName(arena),
+  }));
+  return (
+    <ChoiceField
+      path={[...path, "arena"]}
+      label="In arena"
+      none={first?.label}
+      choices={others}
+      placeholder={first?.label}
+      write={(next, arena) => {
+        const moved = valueAt(next, path) as Source;
+        if (arena) moved.arena = arena;
+        else delete moved.arena;
+        draft.setState({
+          arena: arena ?? undefined,
+          selection: [{ kind: "source", id: source.id }],
+        });
+      }}
+    />
   );
 }

@@ -4,7 +4,7 @@ import { useState } from "react";
 import { pathOf } from "@/document/paths";
 import { regionColour } from "@/plan/shapes";
 import { counted, inWords } from "@/ui/format";
-import { useDraft, useEditor } from "../../context";
+import { useDraft, useEditor, useSheet } from "../../context";
 import { ColourField } from "../../fields/ColourField";
 import { ChoiceField, SwitchField } from "../../fields/fields";
 import { EventList } from "../../schedule/EventList";
@@ -14,7 +14,7 @@ export function Doors() {
   return (
     <Chooser
       kind="door"
-      items={useDraft((draft) => draft.document.arena.doors)}
+      items={useSheet().arena.doors}
       empty="There are no doors. Put one in a wall under Arena."
       icon={({ open }) => (open ? <DoorOpen /> : <DoorClosed />)}
       detail={({ enabled, events }) =>
@@ -39,7 +39,7 @@ export function Regions() {
   return (
     <Chooser
       kind="region"
-      items={useDraft((draft) => draft.document.arena.regions)}
+      items={useSheet().arena.regions}
       empty="There are no regions. Draw one under Arena."
       icon={(region, index) => (
         <ColorSwatch component="span" size={14} color={regionColour(region, index)} />
@@ -62,7 +62,7 @@ export function Regions() {
 export function Materials() {
   const { materials } = useEditor().reference;
   const overrides = useDraft((draft) => draft.document.materials);
-  const [name, setName] = useState<string>(useDraft((draft) => draft.document.arena.wall_material));
+  const [name, setName] = useState<string>(useSheet().arena.wall_material);
   const [part, sought = ""] = pathOf(useDraft((draft) => draft.sought) ?? "");
   if (part === "materials" && sought in materials && sought !== name) setName(sought);
   const isChanged = (one: string) =>

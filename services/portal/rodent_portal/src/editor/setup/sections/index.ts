@@ -10,6 +10,8 @@ import {
   Settings2,
 } from "lucide-react";
 import { useEffect, useState } from "react";
+import { pathOf } from "@/document/paths";
+import { isBuilt } from "@/document/things";
 import { useDraft, useEditor } from "../../context";
 import { isWithin } from "../../fields/useField";
 import { Doors, Materials, Regions } from "./arena";
@@ -36,7 +38,7 @@ export const SECTIONS = [
 export function useOpenSection() {
   const { draft } = useEditor();
   const selection = useDraft((now) => now.selection);
-  const sought = useDraft(({ sought }) => (sought && !isWithin(sought, "/arena") ? sought : null));
+  const sought = useDraft(({ sought }) => (sought && !isBuilt(pathOf(sought)) ? sought : null));
   const [open, setOpen] = useState<string | null>("General");
   const [followed, setFollowed] = useState(selection);
   if (sought) {

@@ -1,4 +1,4 @@
-import { nameOf } from "@/document/things";
+import { listOf, nameOf } from "@/document/things";
 import { useDraft } from "../../context";
 import { ChoiceField, NumberField, PointField, TextField } from "../../fields/fields";
 import { Note, Pairs, Subheading } from "./parts";
@@ -23,9 +23,17 @@ export function TheRat() {
 }
 
 export function Treatment() {
-  const regions = useDraft((draft) => draft.document.arena.regions);
+  const regions = listOf(
+    useDraft((draft) => draft.document),
+    "region",
+  );
   const dt = useDraft((draft) => draft.document.simulation.dt);
   const chambers = new Map(regions.map((region) => [region.id, nameOf(region)]));
+  const giver = useDraft(({ document }) =>
+    document.triggers?.find(
+      ({ enabled, actions }) => enabled && actions.some(({ type }) => type === "treatment"),
+    ),
+  );
   const given = ["treatment", "administration_step"];
   return (
     <>
@@ -38,6 +46,7 @@ export function Treatment() {
         <NumberField path={given} label="Given at step" />
         <NumberField path={given} label="Given after" unit="s" scale={dt} />
       </Pairs>
+      {giver && <Note>The trigger {nameOf(giver)} gives it, so its step is not used.</Note>}
       <ChoiceField
         path={["treatment", "chamber"]}
         label="Chamber"
