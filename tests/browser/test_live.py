@@ -1,7 +1,6 @@
 """Watching and steering live runs."""
 
 import json
-import os
 import re
 from urllib.parse import parse_qs, urlsplit
 
@@ -15,32 +14,15 @@ from rodent_gateway.context import COOKIE
 from tests.support.browser import HOSTILE, field, press, review
 from tests.support.scene import NO_WEBGL, drawn
 from tests.support.team import PASSWORD, Team, ok, signed_up
+from tests.support.watching import COARSE, at_step, choose, save_and_open, start
 
 CLOSED = {"doors": {"gate": False}}
-# The same layout, with a quarter of the pixels to draw.
-COARSE = {} if os.environ.get("SCREENSHOTS") else {"device_scale_factor": 0.5}
 
 
 def without_3d(user):
     """Drawing without a graphics card is slow, so a test that does not look gets the plan."""
     user.context.add_init_script(NO_WEBGL)
     return user
-
-
-def start(page, steps, seed=""):
-    page.get_by_label("Steps", exact=True).fill(str(steps))
-    page.get_by_label("Seed").fill(str(seed))
-    page.get_by_label("Begin paused").check()
-    page.get_by_role("button", name=re.compile("^(Start|Save and start)$")).click()
-
-
-def at_step(page, step):
-    expect(page.get_by_role("timer")).to_contain_text(f"Step {step} of")
-
-
-def choose(page, label, option):
-    page.get_by_role("combobox", name=label, exact=True).click()
-    page.get_by_role("option", name=option, exact=True).click()
 
 
 def switch(page, name, to):
@@ -52,12 +34,6 @@ def run_to_the_end(page):
     choose(page, "Speed", "1000×")  # noqa: RUF001
     press(page, "Resume")
     expect(page.get_by_text("Finished", exact=True)).to_be_visible()
-
-
-def save_and_open(page):
-    press(page, "Save the run")
-    page.get_by_role("link", name="Open the saved run").click()
-    page.wait_for_url("**/runs/*")
 
 
 def downloaded_csv(page):

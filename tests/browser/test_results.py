@@ -9,27 +9,13 @@ import pytest
 from playwright.sync_api import expect
 
 import rodent
-from rodent.analysis.run import run_as_parquet
 from rodent.analysis.summary import flatten_summary
 from tests.support.browser import HOSTILE, press, review
 from tests.support.team import ok
+from tests.support.watching import cells, painted, uploaded
 
 DASH = "\N{EN DASH}"
 CLOSE = {300: {"doors": {"gate": False}}}
-PAINTED = """async (image) => {
-    const bitmap = new Image();
-    bitmap.src = image.getAttribute("href");
-    await bitmap.decode();
-    const context = new OffscreenCanvas(bitmap.width, bitmap.height).getContext("2d");
-    context.drawImage(bitmap, 0, 0);
-    const { data } = context.getImageData(0, 0, bitmap.width, bitmap.height);
-    const painted = Array.from(data.filter((_, at) => at % 4 === 3), (alpha) => (alpha ? 1 : 0));
-    return [bitmap.width, painted.join("")];
-}"""
-
-
-def uploaded(team, run):
-    return ok(team.http.post(f"{team.experiment}/runs/uploads", content=run_as_parquet(run)))["id"]
 
 
 def section(page, name):
@@ -48,19 +34,6 @@ def as_shown(values):
 def figures(page, name):
     expect(section(page, name)).to_be_visible()
     return [number(text) for text in section(page, name).locator("dd").all_inner_texts()]
-
-
-def cells(page, label):
-    rows = page.get_by_role("table", name=label).locator("tbody tr:has(td)")
-    expect(rows.first).to_be_visible()
-    return rows.evaluate_all("(rows) => rows.map((row) => [...row.cells].map((c) => c.innerText))")
-
-
-def painted(page, name):
-    """Return which pixels of the picture on a plan have a colour, a row for each z."""
-    image = page.get_by_role("img", name=name).locator("image[href]")
-    width, flags = image.evaluate(PAINTED)
-    return (np.frombuffer(flags.encode(), "S1") == b"1").reshape(-1, width)
 
 
 def saved(page, name, folder, role="link"):

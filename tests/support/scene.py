@@ -15,6 +15,7 @@ def drawn(page, step=None):
     - `rat`: `position`, `heading`, `pitch`, `visible`
     - `doors`: by id, from 0 (closed) to 1 (open)
     - `sources`: by id, `position` and `on`
+    - `zones`, `entries`: by the trigger's or entry point's id, `[x0, z0, x1, z1]` around its mark
     - `camera`: `name`, `position`, `heading`, `pitch`
     - `step`, `arena`, `overlay`, `trail` (its pieces), `materials`
     - counts: `builds`, `frames`, `geometries`, `textures`, `calls`, `triangles`
