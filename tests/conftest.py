@@ -17,7 +17,8 @@ def pytest_sessionstart(session):
     if getattr(session.config.option, "numprocesses", 0) and not hasattr(
         session.config, "workerinput"
     ):
-        rodent.experiment("complex_habitat").run(steps=1)
+        for preset in ("complex_habitat", "home_cage_open_field"):  # without triggers, and with
+            rodent.experiment(preset).run(steps=1)
 
 
 @pytest.fixture

@@ -71,12 +71,17 @@ def test_the_rat_is_followed_from_its_cage_to_the_field(visitor, team):
     assert seek(page, run, arrival - 1)["trail"] > 0
     review(page, "following-cage")
     assert seek(page, run, arrival)["trail"] == 0
+    with page.expect_response("**/fields") as reply:
+        choose(page, "Overlay", "Light")
+    assert reply.value.json()["arena"] == "field"
     assert seek(page, run, 0)["builds"] == 2
     press(page, "Show the plan")
     page.get_by_role("slider", name="Timeline").fill(str(arrival + 20))
     expect(page.locator("[data-kind=trigger]")).to_have_count(2)
     points = page.locator("svg[role=application] polyline").get_attribute("points").split()
-    assert (len(points), points[-1]) == (21, "10.0,50.0")
+    rows = run.to_dataframe()[1:]
+    since = rows.loc[arrival : arrival + 20]
+    assert points[::-1] == [f"{x:.1f},{z:.1f}" for x, z in zip(since.x, since.z, strict=True)]
     review(page, "following-plan")
 
     page.get_by_role("link", name="Results", exact=True).click()
@@ -86,7 +91,6 @@ def test_the_rat_is_followed_from_its_cage_to_the_field(visitor, team):
         ["Home", "0", "Never"],
         ["Timer", "1", first],
     ]
-    rows = run.to_dataframe()[1:]
     for arena, label, size in (
         ("home", "Home cage", (35, 55)),
         ("field", "Open field", (100, 100)),

@@ -1,6 +1,11 @@
 """Documents whose triggers do all that triggers can, differently for each seed."""
 
+import pytest
+
 from tests.support.documents import action, case, passage, source, trigger
+
+# The annex sends the rat home after a while, on purpose.
+allow_being_sent_on = pytest.mark.filterwarnings("ignore:.*arrival-retriggers")
 
 
 def busy(ends=False):

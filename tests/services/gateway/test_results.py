@@ -12,7 +12,7 @@ from pyarrow import parquet
 
 import rodent
 from rodent.analysis.run import run_as_parquet, run_from_parquet
-from tests.support.protocols import busy
+from tests.support.protocols import allow_being_sent_on, busy
 from tests.support.team import Person, Team, ok, refusal
 
 CHANGES = {"30": {"doors": {"gate": False}, "stimuli": {"lamp": False}}}
@@ -40,12 +40,14 @@ def test_a_batch_of_several_chunks_equals_the_local_one_in_every_format(options,
         pd.testing.assert_frame_equal(found, expected, check_exact=True)
 
 
+@allow_being_sent_on
 def test_runs_that_triggers_end_equal_the_local_ones_and_keep_their_real_length(team):
     ok(team.save(document := busy(ends=True)))
     experiment, asked = rodent.experiment(document), {"steps": 300, "changes": CHANGES}
     variants = {"control": {}, "endless": {"triggers.over.enabled": False}}
+    expected = experiment.run_batch(range(1, 9), **asked)
     batch = team.submit("batches", seeds={"first": 1, "count": 8}, variants=variants, **asked)
-    table, expected = table_of(team, batch), experiment.run_batch(range(1, 9), **asked)
+    table = table_of(team, batch)
     found = table[:8].drop(columns="variant")
     pd.testing.assert_frame_equal(found, expected.to_dataframe(), check_exact=True)
     assert set(table.steps[8:]) == {300}
@@ -155,9 +157,11 @@ def test_a_queued_run_equals_the_local_one_and_its_link_is_for_members(team, dep
     assert (run["origin"], run["summary"]) == ("queued", local.summary())
     assert run_from_parquet(team.http.get(path).content).digest() == local.digest()
     assert ok(team.http.get(f"{path}?format=json"))["rows"]["x"] == list(local.to_dataframe().x)
-    link = {"url": f"{deployment.url}/runs/{run['id']}?step=3", "follow_redirects": True}
     visitors = team.add("observer").http, Person(deployment).http, deployment.http()
-    assert [http.get(**link).status_code for http in visitors] == [200, 404, 401]
+    # The link opens the portal for anyone, which then asks for these.
+    for part in ("", "/review", "/track"):
+        replies = [http.get(f"/runs/{run['id']}{part}") for http in visitors]
+        assert [reply.status_code for reply in replies] == [200, 404, 401]
 
 
 def test_no_text_in_a_csv_is_a_formula(team):

@@ -12,7 +12,7 @@ from pyarrow import parquet
 import rodent
 from rodent.analysis.run import run_as_parquet
 from rodent.analysis.summary import flatten_summary
-from tests.support.protocols import busy
+from tests.support.protocols import allow_being_sent_on, busy
 from tests.support.team import Team, ok, refusal
 
 
@@ -26,6 +26,7 @@ def uploaded(team, content):
     [({}, 700), ({"stimuli": []}, 50), ({}, 0), (busy(ends=True), 700)],
     ids=["usual", "no sources", "no steps", "linked, and ended"],
 )
+@allow_being_sent_on
 def test_the_review_and_the_track_equal_the_run(edits, steps, team):
     ok(team.save(document := team.edited(**edits)))
     run = rodent.experiment(document).start().step(steps).to_run()
@@ -112,3 +113,21 @@ def test_an_upload_with_an_edited_summary_or_events_is_refused(edit, team):
     reply = team.http.post(f"{team.experiment}/runs/uploads", content=content.getvalue())
     assert refusal(reply) == (422, "invalid-request")
     assert "summary or events" in reply.json()["detail"]
+
+
+@pytest.mark.parametrize(
+    ("arenas", "why"),
+    [(None, "not matching"), (["attic"] * 11, "document's arenas"), ([None] * 11, "empty cells")],
+)
+def test_an_upload_whose_rows_are_not_in_its_arenas_is_refused(arenas, why, team):
+    experiment = rodent.experiment("home_cage_open_field")
+    ok(team.save(experiment.to_dict()))
+    table = parquet.read_table(io.BytesIO(run_as_parquet(experiment.run(10))))
+    place, column = table.column_names.index("arena"), table.field("arena")
+    table = table.remove_column(place)
+    if arenas:
+        table = table.add_column(place, column, pa.array(arenas, column.type))
+    parquet.write_table(table, content := io.BytesIO())
+    reply = team.http.post(f"{team.experiment}/runs/uploads", content=content.getvalue())
+    assert refusal(reply) == (422, "invalid-request")
+    assert why in reply.json()["detail"]

@@ -10,7 +10,7 @@ import rodent
 from rodent.client.connection import ServiceError
 from rodent.errors import RodentError, RodentWarning
 from tests.support.documents import action, passage, trigger
-from tests.support.protocols import busy
+from tests.support.protocols import allow_being_sent_on, busy
 
 # Step 600 also has a scheduled event.
 CHANGES = {
@@ -73,6 +73,7 @@ def linked(project):
 
 
 @pytest.mark.parametrize(("kind", "steps"), [("hosted", 1000), ("linked", 900)])
+@allow_being_sent_on
 def test_saved_continued_and_reconnected_runs_equal_the_local_one(
     project, kind, steps, driver, request
 ):
@@ -96,6 +97,7 @@ def test_saved_continued_and_reconnected_runs_equal_the_local_one(
         assert (again.digest(), again.events) == (local.digest(), saved.events)
 
 
+@allow_being_sent_on
 def test_frames_follow_the_rat_into_an_arena_and_to_the_end(project, linked):
     local = linked.run(1000)
     rows = local.to_dataframe()
@@ -128,6 +130,26 @@ def test_frames_follow_the_rat_into_an_arena_and_to_the_end(project, linked):
             live.change(stimuli={"scent": {"position": [60, 60]}})
     with project.continue_live(saved, 900) as live:
         assert live.state.ended
+
+
+def test_frames_and_fields_show_what_triggers_switch_and_its_events_play_it_back(client, linked):
+    with linked.live() as live:
+        before, after = live.step(100), live.step()
+        assert (before.sources["food"].active, after.sources["food"].active) == (True, False)
+        assert not after.doors["gate"]
+        live.step(300)
+        shown, changes = live.show_field("odour"), {}
+        for event in live.events:
+            if event["type"] in ("door", "source"):
+                part, to = ("doors", "open") if "open" in event else ("stimuli", "active")
+                changes.setdefault(event["step"], []).append({part: {event["id"]: event[to]}})
+
+    def mapped(changes):
+        asked = {"stimulus": "odour", "arena": shown.arena, "after_steps": 401, "cells": 64}
+        asked |= {"document": linked.to_dict(), "changes": changes}
+        return client.connection.call("POST", "/fields", json=asked)["values"]
+
+    assert mapped(changes) == shown.values != mapped({})
 
 
 def test_events_that_come_in_another_order_are_listed_as_a_saved_run_lists_them(linked):
@@ -292,6 +314,7 @@ def test_a_field_follows_the_changes_made_before_its_step(client, hosted):
     assert brightest(0) == brightest(50) > brightest(51) == 0
 
 
+@allow_being_sent_on
 def test_a_field_is_of_one_arena_and_ignores_triggers(client, linked):
     def mapped(**asked):
         asked |= {"document": linked.to_dict(), "after_steps": 950, "cells": 5}

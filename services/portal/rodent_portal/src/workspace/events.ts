@@ -32,11 +32,11 @@ export function eventInWords(document: Document, event: RunEvent): string {
   if (type === "mark") return `“${id}” is marked`;
   if (type === "end") return "The run ends";
   const name = named(document, type === "skipped" ? "trigger" : type, id);
-  if (type === "trigger") return `${name} fires`;
+  if (type === "trigger") return `Trigger “${name}” fires`;
   if (type === "skipped") {
     return event.limit === "jumps_a_step"
-      ? `${name} skips its passage: too many jumps in one step`
-      : `${name} does not fire: too many of its firings are waiting`;
+      ? `Trigger “${name}” skips its passage: too many jumps in one step`
+      : `Trigger “${name}” does not fire: too many of its firings are waiting`;
   }
   if (type === "door") return `${name} ${open ? "opens" : "closes"}`;
   const switched = active !== undefined && `goes ${active ? "on" : "off"}`;

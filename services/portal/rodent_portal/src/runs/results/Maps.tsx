@@ -46,13 +46,12 @@ export function HeatMaps({ runs }: { runs: Shown[] }) {
   const ramp = HEAT_RAMPS[useComputedColorScheme("light", { getInitialValueInEffect: false })];
   const grids = runs.flatMap(({ recording }) => Object.values(recording.occupancy));
   const most = Math.max(...grids.map(({ seconds }) => Math.max(...seconds.flat())));
-  const sides = [...new Set(grids.map(({ cell_cm }) => `${formatNumber(cell_cm)} cm`))].join(
-    " and ",
-  );
+  const sides = [...new Set(grids.map(({ cell_cm }) => `${formatNumber(cell_cm)} cm`))];
+  const caution = sides.length > 1 ? " A larger cell gathers more time." : "";
   return (
     <Section
       title="Heat map"
-      description={`The time spent in each cell, about ${sides} across. The scale is a square root, so that brief visits show.`}
+      description={`The time spent in each cell, about ${sides.join(" and ")} across.${caution} The scale is a square root, so that brief visits show.`}
     >
       <SideBySide runs={runs}>{(part) => <Heat {...part} most={most} ramp={ramp} />}</SideBySide>
       <Legend title="Time in a cell" ramp={ramp} middle={most / 4} most={most} />

@@ -20,14 +20,17 @@ interface RunMapProps {
   arena: string;
   /** Paints the arena's rectangle. It is called again whenever it changes, so memoise it. */
   paint: () => HTMLCanvasElement;
-  /** Whether its pixels are cells. They keep sharp edges, and no start or end hides them. */
+  /** Whether its pixels are cells. They keep sharp edges, and no mark of the protocol hides them. */
   cells?: boolean;
 }
 
 /** A picture on the floor of a run's plan, with a ring at the start and the rat at the end. */
 export function RunMap({ label, recording, arena, paint, cells }: RunMapProps) {
   const { ref, width: room } = useElementSize();
-  const document = useMemo(() => withDoorsEverOpen(recording, arena), [recording, arena]);
+  const document = useMemo(() => {
+    const whole = withDoorsEverOpen(recording, arena);
+    return cells ? { ...whole, triggers: [], arena: { ...whole.arena, entry_points: [] } } : whole;
+  }, [recording, arena, cells]);
   const picture = usePicture(paint);
   const { width, depth } = document.arena;
   const pixel = Math.max(width / Math.max(room - 2 * MARGIN_PIXELS, 100), depth / TALLEST_PIXELS);

@@ -64,13 +64,14 @@ test("a new height calls for a rebuild, and a new material or colour does not", 
   expect(structure(40, "rubber", "#111")).not.toBe(structure(30, "rubber", "#111"));
 });
 
-test("a long trail is drawn no further back than a shorter one", () => {
+test("a trail is drawn back to its last jump, and a long one no further than a shorter one", () => {
   const x = Float32Array.from({ length: 100_000 }, (_, step) => step);
   const level = new Float32Array(x.length);
-  const pieces = (count: number) => {
+  const pieces = (count: number, first = 0) => {
     const ribbon = new TrailRibbon();
-    ribbon.show({ x, z: level, elevation: level, count }, new Vector3(count - 1, 0, 0), 0.5);
+    ribbon.show({ x, z: level, elevation: level, count, first }, new Vector3(count - 1, 0, 0), 0.5);
     return ribbon.geometry.drawRange.count / 6;
   };
-  expect([1, 11, 1000, 100_000].map(pieces)).toEqual([0, 10, 899, 899]);
+  expect([1, 11, 1000, 100_000].map((count) => pieces(count))).toEqual([0, 10, 899, 899]);
+  expect([pieces(1000, 999), pieces(1000, 990)]).toEqual([0, 9]);
 });
