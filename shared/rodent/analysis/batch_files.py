@@ -7,17 +7,24 @@ from pathlib import Path
 import pydantic_core
 
 from rodent.analysis import tables
+from rodent.analysis.run_files import header_path
+from rodent.schemas import Document
+from rodent.schemas.definitions import definitions_of
 from rodent.files import TABLE_SUFFIXES, PathLike, check_destination, replacing
 
 FORMAT = "rodent-batch"
 
 
 def write_batch(path: PathLike, columns: tables.Columns, provenance: Mapping[str, object]) -> Path:
-    """Write the table as .csv, or with its provenance as .parquet or .json."""
+    """Write the table with its provenance and definitions. A CSV's go into a file beside it."""
+    definitions = definitions_of(Document.model_validate(provenance["document"]))
+    provenance = {**provenance, "definitions": definitions}
     target = check_destination(path, TABLE_SUFFIXES)
     with replacing(target) as scratch:
         if scratch.suffix == ".csv":
             tables.write_csv(columns, scratch)
+            with replacing(header_path(target)) as beside:
+                beside.write_bytes(pydantic_core.to_json({"provenance": provenance}, indent=2))
         elif scratch.suffix == ".parquet":
             tables.write_parquet(columns, scratch, {FORMAT: json.dumps(provenance)})
         else:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from rodent.analysis.summary import seconds
+from rodent.engine.totals import seconds
 from rodent.engine import Simulation
 from rodent.engine.kernels.state_layout import DONE, FIRED, TOO_MANY_JUMPS, TOO_MANY_WAITING
 from rodent.engine.tables.protocol import working_actions

@@ -72,7 +72,7 @@ class Camera:
 
 
 def write_animation(
-    document: Document, track: Array, headings: Array, events: list[Event], path: PathLike
+    document: Document, track: Array, headings: Array, events: list[Event], path: PathLike, kind: str
 ) -> None:
     """Write a track of (time, x, z) rows as a GIF of up to ten seconds."""
     target, camera = check_destination(path, (".gif",)), Camera(document)
@@ -87,7 +87,7 @@ def write_animation(
             open_doors = {door for door, is_open in doors.items() if is_open}
             first = max(row - 20_000, 0)
             trail = with_gaps(track[first : row + 1], [jump - first for jump in jumps])[:, 1:]
-            caption = f"Simulated, {time:.1f} s"
+            caption = f"{kind.title()}, {time:.1f} s"
             picture = camera.frame((x, z), heading, open_doors, trail, caption)
             yield Image.fromarray(picture).quantize(method=Image.Quantize.FASTOCTREE)
 

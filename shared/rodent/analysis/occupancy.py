@@ -17,8 +17,8 @@ def occupancy(arena: Arena, track: Array, here: Array | None = None) -> tuple[Ar
     cell = max(sides) / CELLS
     time, x, z = track[1:].T
     seconds, *_ = np.histogram2d(
-        z,
-        x,
+        z.clip(0, arena.depth),  # tracking strays a little past the walls
+        x.clip(0, arena.width),
         bins=[max(round(side / cell), 1) for side in sides],
         range=[(0, side) for side in sides],
         weights=(time - track[:-1, 0]) * (1 if here is None else here[1:]),

@@ -8,9 +8,10 @@ import numpy as np
 from rodent import __version__
 from rodent.analysis.events import list_events
 from rodent.analysis.run import Run
-from rodent.analysis.summary import seconds, summary_arrays, summary_of_first
+from rodent.analysis.summary import summary_arrays, summary_of_first
 from rodent.analysis.tables import Columns, Labels
-from rodent.engine import ENGINE_VERSION, Simulation, Totals
+from rodent.engine import ENGINE_VERSION, Simulation
+from rodent.engine.totals import seconds
 from rodent.engine.kernels.state_layout import Rows
 from rodent.engine.tables.floor import region_ids
 from rodent.geometry.islands import island_at
@@ -28,7 +29,7 @@ _RESPONSE = ("response_direction", "response_magnitude", "speed_multiplier", "do
 
 def summarise(simulation: Simulation) -> Summary:
     """Return the summary of a one-rat simulation so far."""
-    return summary_of_first(summary_arrays(simulation.document, Totals.of(simulation.state)))
+    return summary_of_first(summary_arrays(simulation.document, simulation.totals()))
 
 
 def changes_as_written(interventions: Sequence[Intervention]) -> dict[str, list[dict[str, Any]]]:
@@ -71,7 +72,7 @@ def run_of(simulation: Simulation, controller: dict[str, Any] | None = None) -> 
         simulation.document, simulation.steps_done, simulation.interventions, controller
     )
     provenance["seed"] = int(simulation.state.rats["seed"][0, 0])
-    columns = _columns(simulation, simulation.rows) if simulation.rows else None
+    columns = columns_of(simulation, simulation.rows) if simulation.rows else None
     return Run(provenance, summarise(simulation), list_events(simulation), columns)
 
 
@@ -90,7 +91,7 @@ def _put_in_arenas(simulation: Simulation, columns: Any) -> None:
             )
 
 
-def _columns(simulation: Simulation, rows: Rows) -> Columns:
+def columns_of(simulation: Simulation, rows: Rows) -> Columns:
     document, steps = simulation.document, np.arange(len(rows.rat))
     sources = [source.id for source in document.stimuli]
     columns: Columns = {"step": steps, "time": seconds(steps, document.simulation.dt)}

@@ -44,9 +44,17 @@ class Run:
 
     @property
     def title(self) -> str:
-        """Names the experiment, and says that the data is simulated."""
-        name, seed = self.provenance["document"]["name"], self.provenance["seed"]
-        return f"{name} (simulated, seed {seed}, {self._summary['duration_s']:g} s)"
+        """Names the experiment, and says whether the data is simulated or real."""
+        provenance = self.provenance
+        origin = f"seed {provenance['seed']}"
+        if track := provenance.get("track"):
+            origin = track["file"] or "a track"
+        name, duration = provenance["document"]["name"], self._summary["duration_s"]
+        return f"{name} ({self._kind}, {origin}, {duration:g} s)"
+
+    @property
+    def _kind(self) -> str:
+        return "simulated" if self.provenance["simulated"] else "real"
 
     @property
     def document(self) -> Document:
@@ -56,6 +64,23 @@ class Run:
     def summary(self) -> Summary:
         """Return the totals, and the measures by region and by source."""
         return copy.deepcopy(self._summary)
+
+    def readouts(self, *, bin_s: float | None = None) -> pd.DataFrame:
+        """Return a row a read-out, with its definition: for the whole run, or for each time bin."""
+        from rodent.analysis.following import follow
+        from rodent.analysis.placing import path_of_rows
+        from rodent.analysis.readouts import readout_table
+        from rodent.analysis.summary import summary_arrays, summary_of_first
+
+        document, summary = self.document, self.summary()
+        if bin_s is None:
+            summary.pop("bins", None)
+        elif bin_s != document.simulation.bin_s and document.readouts:
+            document.simulation.bin_s, document.stimuli, document.triggers = bin_s, [], []
+            path = path_of_rows(document, self._recorded(), self.provenance["simulated"])
+            simulation, times = follow(document, path, record=False)
+            summary = summary_of_first(summary_arrays(document, simulation.totals(), times))
+        return readout_table(document, summary, {"simulated": self.provenance["simulated"]})
 
     def to_dataframe(self) -> pd.DataFrame:
         """Return the start, then one row a step."""
@@ -92,7 +117,7 @@ class Run:
         from rodent.analysis.frames import write_animation
 
         headings = np.asarray(self._recorded()["heading"])
-        write_animation(self.document, self._track(), headings, self.events, path)
+        write_animation(self.document, self._track(), headings, self.events, path, self._kind)
         return Path(path)
 
     def export(self, path: PathLike) -> Path:
@@ -110,12 +135,13 @@ class Run:
         return opened | {door.id for door in self.document.doors if door.open}
 
     def _track(self) -> Array:
-        """Return (time, x, z) rows, on the floor that all its arenas are laid out on."""
+        """Return (time, x, z) rows, on the floor that all its arenas lie on. NaN if unseen."""
         columns = self._recorded()
         track = np.column_stack([np.asarray(columns[name]) for name in ("time", "x", "z")])
         if isinstance(arenas := columns.get("arena"), Labels):
             islands = map(whole_plan(self.document).island, arenas.names)
             track[:, 1:] += np.array([(island.x, island.z) for island in islands])[arenas.codes]
+        track[~np.asarray(columns.get("tracked", np.ones(len(track), bool))), 1:] = np.nan
         return track
 
 

@@ -1,29 +1,42 @@
 """Summaries, from the engine's totals. One run and a batch share every formula."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from rodent.engine import Totals
+from rodent.analysis.readouts import readout_arrays, readout_columns
+from rodent.engine.totals import Totals, seconds
 from rodent.engine.kernels.world_layout import Array
 from rodent.schemas import UNASSIGNED, Document
 from rodent.schemas.records import Summary
 
 
-def summary_arrays(document: Document, totals: Totals) -> Summary:
+class Times(NamedTuple):
+    """The totals that are in seconds. A track has its own, since its samples may be uneven."""
+
+    duration: Array
+    regions: Array
+    first_entries: Array
+    first_firings: Array
+
+
+def summary_arrays(document: Document, totals: Totals, times: Times | None = None) -> Summary:
     """Return a summary whose values are arrays over the rats, with NaN for what never happened."""
     dt, steps = document.simulation.dt, totals.steps
     regions = [*(region.id for region in document.regions), UNASSIGNED]
     sources = [source.id for source in document.stimuli]
-    divisor = np.where(steps > 0, steps, np.nan)
+    counts = steps, totals.region_steps, totals.region_first_step, totals.first_firing_step
+    times = times or Times(*(seconds(count, dt) for count in counts))
+    seen, seconds_seen = totals.region_steps.sum(axis=1), times.regions.sum(axis=1).round(9)
+    divisor = np.where(seen > 0, seen, np.nan)
     by_region = {
         "steps": totals.region_steps,
-        "time_s": seconds(totals.region_steps, dt),
+        "time_s": times.regions,
         "distance_cm": totals.region_distance,
         "entries": totals.region_entries,
         "first_entry_s": np.where(
-            totals.region_entries, seconds(totals.region_first_step, dt), np.nan
+            totals.region_entries, times.first_entries, np.nan
         ),
     }
     by_source = {
@@ -37,14 +50,14 @@ def summary_arrays(document: Document, totals: Totals) -> Summary:
     }
     by_trigger = {
         "firings": totals.firings,
-        "first_firing_s": np.where(totals.firings, seconds(totals.first_firing_step, dt), np.nan),
+        "first_firing_s": np.where(totals.firings, times.first_firings, np.nan),
     }
     triggers = _by_id([trigger.id for trigger in document.triggers], by_trigger)
     return {
         "steps": steps,
-        "duration_s": seconds(steps, dt),
+        "duration_s": times.duration,
         "distance_cm": totals.distance,
-        "mean_speed_cm_s": totals.distance / seconds(divisor, dt),
+        "mean_speed_cm_s": totals.distance / np.where(seconds_seen, seconds_seen, np.nan),
         "regions": _by_id(regions, by_region),
         "stimuli": _by_id(sources, by_source),
         "response": {
@@ -54,12 +67,7 @@ def summary_arrays(document: Document, totals: Totals) -> Summary:
             "cumulative_magnitude": totals.response_sum,
             "dominant_counts": dict(zip(sources, totals.steps_dominant.T, strict=True)),
         },
-    } | ({"triggers": triggers} if triggers else {})
-
-
-def seconds(steps: Any, dt: float) -> Array:
-    """Return steps as seconds, rounded so that 3 steps of 0.1 s read 0.3."""
-    return np.asarray(np.multiply(steps, dt)).round(9)
+    } | ({"triggers": triggers} if triggers else {}) | readout_arrays(document, totals.scores, times.duration)
 
 
 def _by_id(ids: list[str], measures: dict[str, Array]) -> dict[str, dict[str, Array]]:
@@ -75,6 +83,11 @@ def summary_of_first(arrays: Summary) -> Summary:
     for key, values in arrays.items():
         if isinstance(values, dict):
             plain[key] = summary_of_first(values)
+        elif isinstance(values, list):  # time bins, of which a run that was ended lacks the last
+            periods = map(summary_of_first, values)
+            plain[key] = [period for period in periods if period["end_s"] > period["start_s"]]
+        elif not isinstance(values, np.ndarray):
+            plain[key] = values
         elif (value := values.item(0)) != value:
             plain[key] = None
         else:
@@ -88,7 +101,8 @@ def flatten_summary(summary: Summary) -> dict[str, Any]:
 
 
 def _columns(summary: Summary) -> Iterator[tuple[str, Any]]:
-    yield from ((key, value) for key, value in summary.items() if not isinstance(value, Mapping))
+    yield from ((key, value) for key, value in summary.items() if not isinstance(value, Mapping | list))
+    yield from readout_columns(summary).items()
     response = dict(summary["response"])
     dominant = response.pop("dominant_counts")
     for name, measures in (*summary["regions"].items(), *summary["stimuli"].items()):

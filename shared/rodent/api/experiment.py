@@ -18,6 +18,7 @@ from rodent.schemas import (
     Document,
     Door,
     EntryPoint,
+    Readout,
     Region,
     Report,
     Source,
@@ -39,6 +40,7 @@ if TYPE_CHECKING:
     from rodent.api.batch import Batch
     from rodent.api.simulation import Simulation
     from rodent.engine.simulation import Progress
+    from rodent.tracks.track import Track
     from rodent.training.task import StepFunction
 
 Changes = Mapping[int, object]
@@ -124,6 +126,10 @@ class Experiment:
     @property
     def triggers(self) -> Parts[Trigger]:
         return Parts("trigger", Trigger, self.document.triggers)
+
+    @property
+    def readouts(self) -> Parts[Any]:
+        return Parts("read-out", Readout, self.document.readouts)
 
     @property
     def arenas(self) -> Parts[Arena]:
@@ -214,6 +220,13 @@ class Experiment:
 
         recipe = Recipe.of(*self._runnable(steps), changes, start, model, episode_length)
         return run_batch(recipe, seeds, workers, _told(progress))
+
+    def analyse(self, track: Track, *, arena: str | None = None, summary_only: bool = False) -> Run:
+        """Measure a track from `read_track` as a run is measured, in the first or a named arena."""
+        from rodent.analysis.tracking import analyse_track
+
+        record = not checked(Flag, summary_only, "summary_only")
+        return analyse_track(self._checked(), track, arena, record)
 
     def start(self, *, seed: int | None = None, record: bool = True) -> Simulation:
         """Return a simulation at step 0, to be stepped, changed and copied."""

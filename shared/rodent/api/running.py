@@ -80,11 +80,11 @@ class Recipe:
                 "This model acts the same for every seed, so all runs are one. Use start='random'."
             )
             warnings.warn(message, RodentWarning, stacklevel=4)
-            only = engine.Totals.of(simulate(seeds[0]).state)
+            only = simulate(seeds[0]).totals()
             if progress:
                 progress(self.steps * (len(seeds) - 1))
             return engine.Totals.join([only] * len(seeds))
-        return engine.Totals.join([engine.Totals.of(simulate(seed).state) for seed in seeds])
+        return engine.Totals.join([simulate(seed).totals() for seed in seeds])
 
     def _poses(self, seeds: list[int]) -> Any:
         from rodent.engine.starts import poses_of, random_starts

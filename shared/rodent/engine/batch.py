@@ -48,7 +48,7 @@ def simulate_batch(
         starts = None if poses is None else poses[some]
         simulation = Simulation(document, seeds[some], poses=starts, logged=False)
         simulation.run_to(steps, interventions, report)
-        return Totals.of(simulation.state)
+        return simulation.totals()
 
     blocks = range(0, len(seeds), size)
     if workers == 1:

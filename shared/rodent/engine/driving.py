@@ -155,7 +155,7 @@ class Pilot:
         logged = simulation.state.rats["logged"][0].data
         while not simulation.has_ended and (first := simulation.steps_done) < end:
             try:
-                for taken in range(min(end - first, _STEPS_A_REPORT)):
+                for taken in range(simulation.spell(min(end - first, _STEPS_A_REPORT))):
                     decide()
                     if not step(1, observation):
                         raise RodentError(

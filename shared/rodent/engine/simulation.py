@@ -3,7 +3,7 @@
 import copy
 import functools
 from collections.abc import Callable, Sequence
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -13,6 +13,9 @@ from rodent.engine.kernels.stepping import advance
 from rodent.engine.kernels.world_layout import EVENT, Array, Fields
 from rodent.engine.recorder import NO_ROWS, Recorder
 from rodent.engine.state import copy_state, probe_state, set_controller, start_state
+from rodent.engine.scorer import Scorer
+from rodent.engine.totals import Totals, seconds
+from rodent.engine.trail import Reader, hand_over, steps_that_fit, with_trail
 from rodent.engine.world import world_of
 from rodent.errors import RodentError
 from rodent.geometry.islands import Island, island_at
@@ -31,7 +34,8 @@ class Simulation:
     """Up to `BLOCK` rats, a seed each, that run side by side and never meet.
 
     The document must have no errors, and must not change afterwards. `poses` replace its start.
-    Its points are on the floor that all its arenas are laid out on.
+    Its points are on the floor that all its arenas are laid out on. `readers` are shown the
+    rats' footprints, and `times` are those of a track's samples, if that is what the steps are.
     """
 
     def __init__(
@@ -41,6 +45,8 @@ class Simulation:
         record: bool = False,
         poses: Array | None = None,
         logged: bool = True,
+        times: Array | None = None,
+        readers: Sequence[Reader] = (),
     ) -> None:
         self.document = document
         self.world = world_of(document)
@@ -64,6 +70,12 @@ class Simulation:
         if self._recorder:
             self._recorder.reserve(0, 1)
         self._look_around(rows=self.room(0, 1))
+        self._times, self._readers = times, readers
+        self._scorer = None
+        if document.readouts:
+            self._scorer = Scorer(self.world.scheme_of(document), len(seeds))
+        if self._scorer or readers:
+            self.state = with_trail(self.state)
 
     @property
     def rows(self) -> Rows | None:
@@ -91,7 +103,7 @@ class Simulation:
         longest = max(int(_WORK_A_CALL / work), 1)
         began = self.steps_done
         while (taken := self.steps_done - began) < steps and not self.has_ended:
-            count, first = min(longest, steps - taken), self.steps_done + 1
+            count, first = self.spell(min(longest, steps - taken)), self.steps_done + 1
             driving = _BASELINE if actions is None else actions[taken : taken + count]
             rows = self.room(first, first + count)
             try:
@@ -100,6 +112,28 @@ class Simulation:
                 self.catch_up()
             if progress:
                 progress((self.steps_done + 1 - first) * self.state.size)
+
+    def spell(self, steps: int) -> int:
+        """Return how many of these steps a kernel may now take, before the trail is full."""
+        if not len(self.state.trail):
+            return steps
+        if not steps_that_fit(self.state):
+            self._hand_over()
+        return min(steps, steps_that_fit(self.state))
+
+    def totals(self) -> Totals:
+        """Return what has been measured so far. The readers, too, are brought up to date."""
+        if len(self.state.trail):
+            self._hand_over()
+        scores = self._scorer.values() if self._scorer else np.empty((self.state.size, 1, 0))
+        return Totals.of(self.state, scores)
+
+    def _hand_over(self) -> None:
+        hand_over(self.state, [*filter(None, [self._scorer]), *self._readers], self._clock)
+
+    def _clock(self, steps: Any) -> Array:
+        dt = self.document.simulation.dt
+        return np.asarray(seconds(steps, dt) if self._times is None else self._times[steps])
 
     def catch_up(self) -> None:
         """Take note of what a kernel has done to the state."""
@@ -127,6 +161,8 @@ class Simulation:
                 f"limit of {limits.ODOUR_SUBSTEPS:,}. Lower the odours' radius or diffusion, "
                 "or run fewer steps."
             )
+        if self._scorer and self.document.simulation.bin_s:
+            self._scorer.make_room(float(self._clock(steps)))
         if self._recorder:
             self._recorder.reserve(self.steps_done + 1, steps + 1)
 
@@ -179,6 +215,7 @@ class Simulation:
         """Return a twin that goes on by itself."""
         twin = copy.copy(self)
         twin.state, twin.interventions = copy_state(self.state), list(self.interventions)
+        twin._scorer = self._scorer and self._scorer.copy()
         twin.happenings = list(self.happenings)
         twin._recorder = self._recorder and self._recorder.fork(self.steps_done + 1)
         return twin

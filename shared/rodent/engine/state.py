@@ -11,6 +11,7 @@ from rodent.engine.kernels.state_layout import (
     ALL_NEW,
     BLOCK,
     CLOSED,
+    FOOTPRINT,
     HAPPENING,
     LOG_BATCH,
     MEMORY,
@@ -117,6 +118,7 @@ def blank_state(document: Document, world: World, count: int) -> State:
         gas=np.zeros((2 * len(odours) * owners, air_cells), np.float32),
         openness=np.zeros((owners, 2, air_cells), np.float32),
         history=np.empty(0, np.uint32),
+        trail=np.empty((0, 0), FOOTPRINT),
         progress=_no_progress(protocol, count) if protocol else None,
     )
     rats, senses = state.rats, state.senses.reshape(blocks, -1)

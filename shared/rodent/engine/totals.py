@@ -1,12 +1,17 @@
 """The running totals of some rats, from which summaries are made."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from rodent.engine.kernels.state_layout import OVER, WATCH, Finals, State
 from rodent.engine.kernels.world_layout import Array
+
+
+def seconds(steps: Any, dt: float) -> Array:
+    """Return steps as seconds, rounded so that 3 steps of 0.1 s read 0.3."""
+    return np.asarray(np.multiply(steps, dt)).round(9)
 
 
 class Totals(NamedTuple):
@@ -28,9 +33,11 @@ class Totals(NamedTuple):
     steps_dominant: Array
     firings: Array
     first_firing_step: Array
+    scores: Array
+    """(rat, the whole and then each time bin, read-out that is no ratio)."""
 
     @classmethod
-    def of(cls, state: State) -> "Totals":
+    def of(cls, state: State, scores: Array) -> "Totals":
         """Copy the totals out of a state."""
         size, progress = state.size, state.progress
         watches = progress.watches if progress else np.empty((size, 0), WATCH)
@@ -39,7 +46,7 @@ class Totals(NamedTuple):
             ended = state.rats["status"][0, :size] == OVER
             for now, final in zip(totals, cls._read(progress.finals, size), strict=True):
                 now[ended] = final[ended]
-        return cls._make([*totals, watches["firings"].copy(), watches["first_step"].copy()])
+        return cls._make([*totals, watches["firings"].copy(), watches["first_step"].copy(), scores])
 
     @classmethod
     def _read(cls, held: State | Finals, size: int) -> list[Array]:

@@ -23,6 +23,8 @@ from rodent.engine.tables.floor import build_floor
 from rodent.engine.tables.obstacles import build_obstacles, door_gates, pack_solids
 from rodent.engine.tables.places import build_places
 from rodent.engine.tables.protocol import build_protocol
+from rodent.engine.tables.scheme import build_scheme
+from rodent.engine.kernels.scoring import Scheme
 from rodent.geometry import Plan, whole_plan
 from rodent.schemas import Document, Source
 from rodent.schemas.materials import resolve_materials
@@ -33,9 +35,11 @@ BEAT_S = 0.1
 # These make no difference to the world, so experiments that differ in them alone share one.
 _NOT_OF_THE_WORLD = {
     **dict.fromkeys(("name", "template", "notes", "environment", "controller", "treatment"), True),
-    "simulation": {"seed", "steps"},
+    "readouts": True,
+    "simulation": {"seed", "steps", "bin_s"},
     "rat": {"start", "heading"},
 }
+_OF_THE_SCHEME = {"readouts": True, "simulation": {"bin_s"}}
 
 
 class CompiledWorld:
@@ -71,6 +75,7 @@ class CompiledWorld:
             schedule=_schedule(plan, document.stimuli),
             protocol=build_protocol(document, plan, grid, rules),
         )
+        self._last_scheme: tuple[str, Scheme] | None = None
         self.own_air = bool(self.arrays.protocol and self.arrays.protocol.own_air)
         self.substeps_a_step = float(self.arrays.fields.sources["substeps"].sum() / rules.beat)
 
@@ -78,6 +83,13 @@ class CompiledWorld:
     def fields_apart(self) -> list[Fields]:
         """Each source's own tables, which are only kept once a source has been moved."""
         return [self.fields_of(source) for source in self._stimuli]
+
+    def scheme_of(self, document: Document) -> Scheme:
+        """Return the tables for a document's read-outs. The last are kept, for a batch's blocks."""
+        asked, kept = document.model_dump_json(include=_OF_THE_SCHEME), self._last_scheme  # type: ignore[arg-type]
+        if not kept or kept[0] != asked:
+            self._last_scheme = kept = asked, build_scheme(document, self.plan, self.arrays.obstacles)
+        return kept[1]
 
     def fields_of(self, source: Source) -> Fields:
         return source_fields(self._scene, source)

@@ -8,6 +8,7 @@ from rodent.schemas.diagnostics import Diagnostic, Repair, Report
 from rodent.schemas.document import SCHEMA_VERSION, Document, Rat, Treatment
 from rodent.schemas.json_schema import json_schema
 from rodent.schemas.materials import MATERIALS, Material, MaterialName
+from rodent.schemas.readouts import Readout
 from rodent.schemas.stimuli import Light, Odour, Sound, Source, SourceEvent
 from rodent.schemas.triggers import Action, Trigger
 
@@ -33,6 +34,7 @@ __all__ = [
     "Point",
     "Ramp",
     "Rat",
+    "Readout",
     "Region",
     "Repair",
     "Report",

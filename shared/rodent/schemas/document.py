@@ -29,6 +29,7 @@ from rodent.schemas.base import (
 )
 from rodent.schemas.controller import Controller
 from rodent.schemas.materials import MaterialName, MaterialOverride
+from rodent.schemas.readouts import BinSeconds, Readout
 from rodent.schemas.stimuli import Source
 from rodent.schemas.triggers import PassageAction, Trigger
 
@@ -46,6 +47,8 @@ class SimulationSettings(Model):
     """A return to a region is an entry only if the rat had gone further outside than this."""
     exposure_threshold: Share = 0.01
     """A step counts as exposed, or affected, above this."""
+    bin_s: BinSeconds | None = unwritten(None)
+    """Read-outs then also come for each stretch of this many seconds."""
 
 
 class Environment(Model):
@@ -106,6 +109,7 @@ class Document(Model):
     stimuli: Annotated[list[Source], Field(max_length=limits.SOURCES)] = []
     treatment: Treatment = Field(default_factory=Treatment)
     triggers: list[Trigger] = unwritten([], max_length=limits.TRIGGERS)
+    readouts: list[Readout] = unwritten([], max_length=limits.READOUTS)
 
     @property
     def every_arena(self) -> list[Arena]:

@@ -5,8 +5,9 @@ from typing import Any, Literal, NotRequired
 from pydantic import ConfigDict, Field, StrictBool, StrictInt, with_config
 from typing_extensions import TypedDict
 
-from rodent.schemas.base import Model, Seed, Step
+from rodent.schemas.base import Model, Seed, Share, Step, unwritten
 from rodent.schemas.changes import Change
+from rodent.schemas.tracks import TrackRecord
 from rodent.schemas.models import ModelReference
 
 RUN_FORMAT_VERSION = 1
@@ -51,13 +52,21 @@ class Intervention(Model):
     """The id of the user who made it in a live run."""
 
 
+class TrackProvenance(TrackRecord):
+    """The track that a run was made from."""
+
+    off_floor: Share
+    """Of the samples with a position, those left out for lying far off the floor."""
+
+
 class Provenance(Model):
     """All that is needed to make a run again."""
 
     simulated: bool
     engine_version: int
     library_version: str
-    seed: Seed
+    seed: Seed | None
+    """Null for a track."""
     steps: Step
     controller: dict[str, Any]
     """What moved the rat at the start."""
@@ -65,6 +74,7 @@ class Provenance(Model):
     """The interventions, as `Experiment.run` takes them."""
     document_sha256: str
     document: dict[str, Any]
+    track: TrackProvenance | None = unwritten(None)
 
 
 class RunHeader(Model):

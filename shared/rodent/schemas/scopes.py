@@ -19,6 +19,7 @@ KEY_SCOPES: dict[str, Scope | None] = {
     "materials": "arena",
     "treatment": "treatment",
     "triggers": "simulation",
+    "readouts": "simulation",
 }
 """None is for any researcher. A key that is not here, `stimuli` apart, is for leads only."""
 

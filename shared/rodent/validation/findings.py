@@ -13,8 +13,8 @@ IN_AN_ARENA = {
     "bridge": "bridges",
     "entry point": "entry_points",
 }
-KINDS = {"arena": "arenas", **IN_AN_ARENA, "source": "stimuli", "trigger": "triggers"}
-"""The field that lists each kind of object with an id. A kind names only those before it."""
+KINDS = {"arena": "arenas", **IN_AN_ARENA, "source": "stimuli", "trigger": "triggers", "read-out": "readouts"}
+"""The field that lists each kind of object with an id. A kind names none after it."""
 MOST_SEARCHES = 50
 """Searching 2,000 walls is slow, so only this many faults get a repair that needs it."""
 
@@ -113,7 +113,7 @@ def object_of(path: Path) -> Path:
     if path[:1] == ("triggers",) and path[2:3] == ("actions",) and len(path) > 3:
         return path[:4]
     depth = len(arena_of(path))
-    lists = IN_AN_ARENA.values() if depth else ("stimuli", "triggers")
+    lists = IN_AN_ARENA.values() if depth else ("stimuli", "triggers", "readouts")
     return path[: depth + 2] if len(path) > depth + 1 and path[depth] in lists else ()
 
 

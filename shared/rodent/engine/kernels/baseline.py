@@ -34,6 +34,23 @@ WHIM = 1.6  # the range of the random part of a goal's score
 
 
 @inline
+def choose(
+    rules: Rules,
+    places: Places,
+    rats: Record,
+    traits: Record,
+    memory: Array,
+    shut: Array,
+    count: int,
+) -> None:
+    """Set each rat's action for the coming step."""
+    if rats.step[0] % rules.beat == 0:
+        explore(rules, places, rats, traits, memory, shut, count)
+        decide(rules, rats, traits, count)
+    act(rats, count)
+
+
+@inline
 def decide(rules: Rules, rats: Record, traits: Record, count: int) -> None:
     """Settle each rat's speed, and how far it turns, for the coming beat."""
     dt, per_speed = rules.dt * rules.beat, 1 / rules.max_speed

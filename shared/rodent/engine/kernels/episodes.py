@@ -93,6 +93,7 @@ def _block_of(state: State, block: int) -> State:
         state.gas,
         state.openness[first if len(state.openness) > 1 else 0 :],
         state.history,
+        state.trail,
         _progress_from(state.progress, first),
     )
 

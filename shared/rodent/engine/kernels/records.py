@@ -3,17 +3,32 @@
 from rodent.engine.kernels.compiling import inline
 from rodent.engine.kernels.maths import bearing, most, norm
 from rodent.engine.kernels.rays import fade
-from rodent.engine.kernels.state_layout import Rows
-from rodent.engine.kernels.world_layout import ODOUR, Array, Record
+from rodent.engine.kernels.state_layout import OVER, Rows
+from rodent.engine.kernels.world_layout import NONE, ODOUR, Array, Record
+
+
+@inline
+def measure_moves(rats: Record, count: int) -> None:
+    for i in range(count):
+        rats.moved[i] = norm(rats.x[i] - rats.last_x[i], rats.z[i] - rats.last_z[i])
 
 
 @inline
 def end_step(rats: Record, count: int) -> None:
     for i in range(count):
-        moved = rats.moved[i] = norm(rats.x[i] - rats.last_x[i], rats.z[i] - rats.last_z[i])
         rats.last_x[i], rats.last_z[i] = rats.x[i], rats.z[i]
-        rats.distance[i] += moved
+        rats.distance[i] += rats.moved[i]
         rats.step[i] += 1
+
+
+@inline
+def leave_footprints(rats: Record, trail: Array, count: int, is_seen: bool) -> None:
+    slot = rats.step[0] - rats.trail_from[0]
+    for i in range(count):
+        footprint = trail[i, slot]
+        footprint.x, footprint.z, footprint.distance = rats.x[i], rats.z[i], rats.distance[i]
+        footprint.region = rats.region[i] if is_seen and rats.status[i] != OVER else NONE
+        footprint.entered = rats.entered_at[i] == rats.step[i]
 
 
 @inline
@@ -39,6 +54,12 @@ def tally_stimuli(threshold: float, rats: Record, senses: Array, count: int) -> 
             sense.steps_exposed[i] += exposure > threshold
             sense.steps_before_exposure[i] += sense.steps_exposed[i] == 0
             sense.steps_dominant[i] += rats.dominant[i] == number
+
+
+@inline
+def tally_unseen(senses: Array) -> None:
+    for number in range(len(senses)):
+        senses[number].steps_before_exposure[0] += senses[number].steps_exposed[0] == 0
 
 
 @inline

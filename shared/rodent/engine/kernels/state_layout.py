@@ -49,6 +49,7 @@ RATS = record(
     (_WHOLE, "beats place goal"),
     # Region entries: the region last counted, and how many moves have been judged.
     (_WHOLE, "counted_region entered_at moves lingering"),
+    (_WHOLE, "trail_from"),  # only the first value is used
     # Scratch: `stirred` lists the rats that may have moved in this step.
     # A stage first gives them all the usual answer, and queues the few that need more.
     (_INDEX, "stirred queue"),
@@ -75,7 +76,8 @@ SENSE = record(
 )
 VISIT = record(("i8", "steps entries first_step held"), ("f8", "distance"))
 MEMORY = record(("f4", "way_home"), ("i4", "seen"))
-
+FOOTPRINT = record(("f8", "x z distance"), ("i4", "region"), ("?", "entered"))
+"""`distance` is all so far. The region is NONE once the run is over, or if the rat went unseen."""
 
 WATCH = record(("i8", "firings first_step waiting deadline"), ("?", "inside"))
 PLANNED = record(("i8", "step action"))
@@ -117,6 +119,7 @@ class State(NamedTuple):
     gas: Array  # (frame, cell) concentration, with an empty row of cells before and after
     openness: Array  # (owner, east and south, cell) of each link between odour cells, likewise
     history: Array  # if `gas` is a fixed history, the first frame of each beat; else empty
+    trail: Array  # (rat, step since `trail_from`) FOOTPRINT; empty unless something reads it
     progress: Progress | None  # as `World.protocol` is
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from rodent.engine.kernels import baseline, events, movement, odour, records, regions, triggers
+from rodent.engine.kernels import baseline, events, following, movement, odour, records, regions, triggers
 from rodent.engine.kernels.actions import after_step, keep_totals
 from rodent.engine.kernels.compiling import entry, inline
 from rodent.engine.kernels.response import respond
@@ -28,6 +28,7 @@ def advance(
 ) -> None:
     """Take `steps` steps, by the actions (step, rat, 2) or, given none, by the baseline.
 
+    A lone rat's actions may instead be places, as `following` has them.
     `disturbed` says that the state was changed from outside, so all must look around; `steps` is
     then 0.
     A call that takes no step and has a row to fill records the state as it is. Triggers can
@@ -59,6 +60,7 @@ def _advance(
     owners = int(len(state.gas) > 0 and len(state.history) == 0)  # of odour fields that spread
     if protocol is not None and protocol.own_air:
         owners = count
+    placed = count == 1 and actions.shape[2] == following.PLACING
     alone = 0  # rats that have yet to look around, each in a pass of its own
 
     # A pass is either a step or a look around, so that the large sensing stage is compiled once.
@@ -73,7 +75,7 @@ def _advance(
                 alone = changed
             disturbed, intervening = True, False
 
-        first, last = 0, count
+        first, last, is_seen = 0, count, True
         if disturbed:
             if alone and count > 1:
                 alone -= 1
@@ -90,16 +92,17 @@ def _advance(
                 rats.stirred[stirred] = i
                 stirred += rats.stale[i] | (steps == 0)
         else:
-            if len(actions):
-                movement.take_actions(rats, count, actions[done])
+            if placed:
+                stirred, is_seen = 1, following.place(rats, actions[done, 0])
             else:
-                if rats.step[0] % rules.beat == 0:
-                    baseline.explore(rules, world.places, rats, traits, state.memory, shut, count)
-                    baseline.decide(rules, rats, traits, count)
-                baseline.act(rats, count)
-            stirred = movement.move(rules, obstacles, rats, shut, count)
-            if rats.any_pushed[0]:
-                events.hold_back(obstacles, rules.radius, rats, shut, count)
+                if len(actions):
+                    movement.take_actions(rats, count, actions[done])
+                else:
+                    baseline.choose(rules, world.places, rats, traits, state.memory, shut, count)
+                stirred = movement.move(rules, obstacles, rats, shut, count)
+                if rats.any_pushed[0]:
+                    events.hold_back(obstacles, rules.radius, rats, shut, count)
+                records.measure_moves(rats, count)
             if protocol is not None:
                 triggers.note_departures(rats, count)
             records.end_step(rats, count)
@@ -111,16 +114,20 @@ def _advance(
         if len(state.history):
             odour.recall(state.history, rules.beat, sources, rats, senses, lanes)
         sense_fields(world, rats, senses, shut, state.gas, lanes, stirred, state.recorded, True)
-        if stirred:
+        if stirred and not placed:
             movement.find_walls(obstacles, rats, shut, lanes, stirred)
         regions.count_entries(
             world.floor, rules.entry_margin, rats, state.visits, lanes, not disturbed
         )
         if state.tallied:
             respond(rats, senses, lanes)
-            if not disturbed:
+            if not is_seen:
+                records.tally_unseen(senses)
+            elif not disturbed:
                 records.tally_regions(rats, state.visits, count)
                 records.tally_stimuli(rules.exposure_threshold, rats, senses, count)
+            if len(state.trail) and not disturbed:
+                records.leave_footprints(rats, state.trail, count, is_seen)
         if len(rows.rat) and (steps == 0 or not disturbed):
             records.write_row(sources, rats, senses, rows, done)
         if (

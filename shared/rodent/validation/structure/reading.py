@@ -34,6 +34,7 @@ _MOST = {
     "entry point": limits.ENTRY_POINTS,
     "source": limits.SOURCES,
     "trigger": limits.TRIGGERS,
+    "read-out": limits.READOUTS,
 }
 _MOST_MATERIALS = 100
 # No sound document comes near these; they keep the refusal of a senseless one quick.

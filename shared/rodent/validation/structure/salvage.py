@@ -27,7 +27,7 @@ _SECTIONS = ("rat", "simulation", "treatment")
 # No rule reads these, so a fault in one leaves the rest of its object fit to be judged.
 _UNREAD = {"label", "colour", "tags", "material", "covered", "height", "wall_material"}
 _UNREAD |= {"wall_height", "heading", "eye_height", "max_speed", "max_turn_rate"}
-_UNREAD |= {"seed", "dt", "entry_margin", "exposure_threshold", "dose", "unit"}
+_UNREAD |= {"seed", "dt", "entry_margin", "exposure_threshold", "dose", "unit", "bin_s"}
 _FLOOR = ((), ("outline",), ("width",), ("depth",))
 
 

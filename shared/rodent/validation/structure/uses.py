@@ -9,6 +9,8 @@ from rodent.validation.findings import arena_of, id_of, objects_at, objects_of, 
 
 _ACTS_ON = {"door": "door", "source": "source", "passage": "arena"}
 """For a type of action, the field that names an object, which is also that object's kind."""
+_LISTS_OF_NAMES = dict.fromkeys(("regions", "until", "against"), "region")
+_LISTS_OF_NAMES |= dict.fromkeys(("of", "over"), "read-out")
 
 
 class Use(NamedTuple):
@@ -39,6 +41,11 @@ def _places(data: Any) -> Iterator[tuple[Path, str, str, Path]]:
         yield from ((place, "region", "bridge", arena_of(path)) for place in places)
     for path, _ in objects_of(data, "source"):
         yield (*path, "arena"), "arena", "source", ()
+    for path, readout in objects_of(data, "read-out"):
+        for field, kind in _LISTS_OF_NAMES.items():
+            names = readout.get(field)
+            numbers = range(len(names)) if isinstance(names, list) else ()
+            yield from (((*path, field, number), kind, "read-out", ()) for number in numbers)
     if triggers := objects_of(data, "trigger"):
         yield from _in_triggers(data, triggers)
 
