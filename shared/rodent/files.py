@@ -12,6 +12,7 @@ from rodent.errors import RodentError
 PathLike = str | os.PathLike[str]
 PICTURE_SUFFIXES = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
 TABLE_SUFFIXES = (".csv", ".json", ".parquet")
+RUN_SUFFIXES = (*TABLE_SUFFIXES, ".nwb")
 
 
 def as_path(path: PathLike) -> Path:

@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+import json
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Never
 
 from rodent.analysis.run import Run
+from rodent.analysis.run_files import header_path
 from rodent.analysis.summary import flatten_summary
+from rodent.analysis.tables import as_spreadsheet_text
 from rodent.errors import RodentError
+from rodent.files import PathLike, as_path, replacing
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -24,3 +29,24 @@ def compare(*unnamed: Never, **runs: Run) -> pd.DataFrame:
     measures = {name: flatten_summary(run.summary()) for name, run in runs.items()}
     order = list(dict.fromkeys(measure for found in measures.values() for measure in found))
     return pd.DataFrame(measures, index=pd.Index(order, name="measure"), dtype=float)
+
+
+def write_runs_table(runs: Sequence[Run], path: PathLike) -> None:
+    """Write a CSV with a row for each analysed track, and their provenance beside it."""
+    import pandas as pd
+
+    rows = [
+        {"track": as_spreadsheet_text(run.provenance["track"]["file"] or "")}
+        | {"tracked_share": 1 - run.provenance["track"]["coverage"]["missing"]}
+        | {as_spreadsheet_text(name): v for name, v in flatten_summary(run.summary()).items()}
+        | {"simulated": run.provenance["simulated"]}
+        for run in runs
+    ]
+    about = {
+        "definitions": runs[0].summary().get("definitions", {}),
+        "tracks": [run.provenance["track"] for run in runs],
+        "document": runs[0].provenance["document"],
+    }
+    with replacing(path) as scratch, replacing(header_path(as_path(path))) as beside:
+        pd.DataFrame(rows).to_csv(scratch, index=False)
+        beside.write_text(json.dumps(about, indent=2), encoding="utf-8")

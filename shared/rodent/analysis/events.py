@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from rodent.engine.totals import seconds
 from rodent.engine import Simulation
 from rodent.engine.kernels.state_layout import DONE, FIRED, TOO_MANY_JUMPS, TOO_MANY_WAITING
 from rodent.engine.tables.protocol import working_actions
+from rodent.engine.totals import seconds
 from rodent.schemas import Action, Change, Document, Trigger
 from rodent.schemas.records import Event, EventOrigin, EventType, Intervention
 from rodent.schemas.triggers import (

@@ -72,7 +72,12 @@ class Camera:
 
 
 def write_animation(
-    document: Document, track: Array, headings: Array, events: list[Event], path: PathLike, kind: str
+    document: Document,
+    track: Array,
+    headings: Array,
+    events: list[Event],
+    path: PathLike,
+    kind: str,
 ) -> None:
     """Write a track of (time, x, z) rows as a GIF of up to ten seconds."""
     target, camera = check_destination(path, (".gif",)), Camera(document)

@@ -19,7 +19,9 @@ def path_of_rows(document: Document, columns: Columns, simulated: bool) -> Path:
     tracked = np.asarray(columns.get("tracked", np.ones(len(time), bool)))
     labels = columns.get("arena")
     arenas = np.array(labels.names)[labels.codes] if isinstance(labels, Labels) else None
-    placed = Placed(time, np.where(tracked, x, np.nan), np.where(tracked, z, np.nan), tracked, arenas)
+    placed = Placed(
+        time, np.where(tracked, x, np.nan), np.where(tracked, z, np.nan), tracked, arenas
+    )
     path, _ = path_on_floor(document, document.arena, placed, simulated)
     return path._replace(moved=np.where(tracked, moved, np.nan))
 

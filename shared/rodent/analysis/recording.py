@@ -11,9 +11,9 @@ from rodent.analysis.run import Run
 from rodent.analysis.summary import summary_arrays, summary_of_first
 from rodent.analysis.tables import Columns, Labels
 from rodent.engine import ENGINE_VERSION, Simulation
-from rodent.engine.totals import seconds
 from rodent.engine.kernels.state_layout import Rows
 from rodent.engine.tables.floor import region_ids
+from rodent.engine.totals import seconds
 from rodent.geometry.islands import island_at
 from rodent.schemas import Document
 from rodent.schemas.document import document_sha256

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rodent.analysis.readouts import readout_arrays, readout_columns
-from rodent.engine.totals import Totals, seconds
 from rodent.engine.kernels.world_layout import Array
+from rodent.engine.totals import Totals, seconds
 from rodent.schemas import UNASSIGNED, Document
 from rodent.schemas.records import Summary
 
@@ -35,9 +35,7 @@ def summary_arrays(document: Document, totals: Totals, times: Times | None = Non
         "time_s": times.regions,
         "distance_cm": totals.region_distance,
         "entries": totals.region_entries,
-        "first_entry_s": np.where(
-            totals.region_entries, times.first_entries, np.nan
-        ),
+        "first_entry_s": np.where(totals.region_entries, times.first_entries, np.nan),
     }
     by_source = {
         "first_exposure_step": np.where(
@@ -53,21 +51,25 @@ def summary_arrays(document: Document, totals: Totals, times: Times | None = Non
         "first_firing_s": np.where(totals.firings, times.first_firings, np.nan),
     }
     triggers = _by_id([trigger.id for trigger in document.triggers], by_trigger)
-    return {
-        "steps": steps,
-        "duration_s": times.duration,
-        "distance_cm": totals.distance,
-        "mean_speed_cm_s": totals.distance / np.where(seconds_seen, seconds_seen, np.nan),
-        "regions": _by_id(regions, by_region),
-        "stimuli": _by_id(sources, by_source),
-        "response": {
-            "affected_steps": totals.affected_steps,
-            "mean_magnitude": totals.response_sum / divisor,
-            "max_magnitude": totals.response_max,
-            "cumulative_magnitude": totals.response_sum,
-            "dominant_counts": dict(zip(sources, totals.steps_dominant.T, strict=True)),
-        },
-    } | ({"triggers": triggers} if triggers else {}) | readout_arrays(document, totals.scores, times.duration)
+    return (
+        {
+            "steps": steps,
+            "duration_s": times.duration,
+            "distance_cm": totals.distance,
+            "mean_speed_cm_s": totals.distance / np.where(seconds_seen, seconds_seen, np.nan),
+            "regions": _by_id(regions, by_region),
+            "stimuli": _by_id(sources, by_source),
+            "response": {
+                "affected_steps": totals.affected_steps,
+                "mean_magnitude": totals.response_sum / divisor,
+                "max_magnitude": totals.response_max,
+                "cumulative_magnitude": totals.response_sum,
+                "dominant_counts": dict(zip(sources, totals.steps_dominant.T, strict=True)),
+            },
+        }
+        | ({"triggers": triggers} if triggers else {})
+        | readout_arrays(document, totals.scores, times.duration)
+    )
 
 
 def _by_id(ids: list[str], measures: dict[str, Array]) -> dict[str, dict[str, Array]]:
@@ -101,7 +103,9 @@ def flatten_summary(summary: Summary) -> dict[str, Any]:
 
 
 def _columns(summary: Summary) -> Iterator[tuple[str, Any]]:
-    yield from ((key, value) for key, value in summary.items() if not isinstance(value, Mapping | list))
+    yield from (
+        (key, value) for key, value in summary.items() if not isinstance(value, Mapping | list)
+    )
     yield from readout_columns(summary).items()
     response = dict(summary["response"])
     dominant = response.pop("dominant_counts")

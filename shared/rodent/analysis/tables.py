@@ -83,8 +83,8 @@ def _stacked(columns: dict[str, Any], kind: type) -> Array:
 
 
 def as_spreadsheet_text(text: str) -> str:
-    """Keep an id such as `-A1` from being read as a formula. No id holds an apostrophe."""
-    return f"'{text}" if text.startswith("-") else text
+    """Keep text such as `-A1` from being read as a formula. No id holds an apostrophe."""
+    return f"'{text}" if text.startswith(tuple("-+=@\t\r")) else text
 
 
 def write_csv(columns: Columns, path: Path) -> None:

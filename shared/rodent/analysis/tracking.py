@@ -4,7 +4,6 @@ import warnings
 from typing import Any
 
 import numpy as np
-import shapely
 
 from rodent.analysis.events import list_events
 from rodent.analysis.following import Path, follow
@@ -12,11 +11,9 @@ from rodent.analysis.placing import path_on_floor
 from rodent.analysis.recording import columns_of, provenance_of
 from rodent.analysis.run import Run
 from rodent.analysis.summary import summary_arrays, summary_of_first
-from rodent.analysis.tables import Array, Columns
+from rodent.analysis.tables import Columns
 from rodent.engine.kernels.following import STRAY_CM
 from rodent.errors import RodentError, RodentWarning, shorten
-from rodent.geometry import whole_plan
-from rodent.geometry.islands import island_at
 from rodent.schemas import Arena, Document
 from rodent.tracks.track import Placed, Track
 

@@ -13,12 +13,12 @@ import numpy as np
 from rodent.analysis import tables
 from rodent.analysis.batch_files import write_batch
 from rodent.analysis.readouts import readout_table
-from rodent.engine.scorer import count_bins
 from rodent.analysis.recording import provenance_of
 from rodent.analysis.run import Run
 from rodent.analysis.summary import flatten_summary, summary_arrays
 from rodent.api.running import Recipe
 from rodent.engine import Totals
+from rodent.engine.scorer import count_bins
 from rodent.engine.simulation import Progress
 from rodent.errors import RodentError, shorten
 from rodent.files import PathLike

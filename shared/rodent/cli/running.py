@@ -1,21 +1,31 @@
 """`rodent run` and `rodent batch`."""
 
+from collections.abc import Collection, Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 import rodent
-from rodent.cli.output import print_json, print_table, progress_bar, say
+from rodent.cli.output import print_json, progress_bar, say
 from rodent.cli.summaries import print_spread, print_summary
 from rodent.errors import RodentError
-from rodent.files import PICTURE_SUFFIXES, TABLE_SUFFIXES, as_path, check_destination
+from rodent.files import (
+    PICTURE_SUFFIXES,
+    RUN_SUFFIXES,
+    TABLE_SUFFIXES,
+    PathLike,
+    as_path,
+    check_destination,
+)
 
 Source = Annotated[str, typer.Argument(metavar="PRESET|FILE", help="The experiment.")]
 Steps = Annotated[int | None, typer.Option(min=1, help="Instead of the document's.")]
 Model = Annotated[Path | None, typer.Option(help="An ONNX model, in place of the baseline.")]
 Start = Annotated[str, typer.Option(help="experiment, or random: anywhere within reach.")]
-Bins = Annotated[float | None, typer.Option(help="Also give the read-outs in bins of these seconds.")]
+Bins = Annotated[
+    float | None, typer.Option(help="Also give the read-outs in bins of these seconds.")
+]
 Out = Annotated[Path | None, typer.Option(help="Write the rows: .csv, .json or .parquet.")]
 
 
@@ -32,7 +42,7 @@ def run(
     as_json: Annotated[bool, typer.Option("--json", help="Print the summary as JSON.")] = False,
 ) -> None:
     """Run an experiment once, and print its summary."""
-    check_outputs(source, out, plot, heatmap)
+    check_outputs([source], *outputs_of_run(out, plot, heatmap))
     experiment = with_bins(rodent.experiment(source, seed=seed), bin_s)
     with progress_bar("Running", steps or experiment.simulation.steps) as progress:
         result = experiment.run(
@@ -66,7 +76,7 @@ def batch(
     out: Out = None,
 ) -> None:
     """Run an experiment with many seeds, and print how they spread."""
-    check_outputs(source, out)
+    check_outputs([source], (out, TABLE_SUFFIXES))
     experiment = with_bins(rodent.experiment(source), bin_s)
     total = min(runs * (steps or experiment.simulation.steps), 2**62)
     with progress_bar(f"{runs:,} runs", total) as progress:
@@ -92,13 +102,20 @@ def with_bins(experiment: "rodent.Experiment", bin_s: float | None) -> "rodent.E
     return experiment
 
 
-def check_outputs(source: str, table: Path | None, *pictures: Path | None) -> None:
-    """Refuse, before the run, any file that could not be written after it."""
-    wanted = [(table, TABLE_SUFFIXES), *((picture, PICTURE_SUFFIXES) for picture in pictures)]
-    taken = {as_path(source).resolve()}
-    for path, suffixes in wanted:
+def check_outputs(
+    inputs: Sequence[PathLike], *outputs: tuple[Path | None, Collection[str]]
+) -> None:
+    """Refuse, before the work, any (file, its suffixes) that could not be written after it."""
+    taken = {as_path(path).resolve() for path in inputs}
+    for path, suffixes in outputs:
         if path:
             target = check_destination(path, suffixes).resolve()
             if target in taken:
                 raise RodentError(f"'{path}' is already used by this command. Choose another name.")
             taken.add(target)
+
+
+def outputs_of_run(
+    rows: Path | None, *pictures: Path | None
+) -> list[tuple[Path | None, Collection[str]]]:
+    return [(rows, RUN_SUFFIXES), *((picture, PICTURE_SUFFIXES) for picture in pictures)]

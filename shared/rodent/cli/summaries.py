@@ -13,7 +13,10 @@ def _number(value: float | None, form: str = ",.1f") -> str | None:
 
 def print_summary(title: str, summary: dict[str, Any]) -> None:
     say((title, "bold"))
-    speed, seen = summary["mean_speed_cm_s"] or 0, sum(r["steps"] for r in summary["regions"].values())
+    speed, seen = (
+        summary["mean_speed_cm_s"] or 0,
+        sum(r["steps"] for r in summary["regions"].values()),
+    )
     say(f"Walked {summary['distance_cm'] / 100:,.1f} m, at {speed:.1f} cm/s.\n")
     regions = (
         (

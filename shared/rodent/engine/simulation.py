@@ -12,8 +12,8 @@ from rodent.engine.kernels.state_layout import BLOCK, OVER, Rows
 from rodent.engine.kernels.stepping import advance
 from rodent.engine.kernels.world_layout import EVENT, Array, Fields
 from rodent.engine.recorder import NO_ROWS, Recorder
-from rodent.engine.state import copy_state, probe_state, set_controller, start_state
 from rodent.engine.scorer import Scorer
+from rodent.engine.state import copy_state, probe_state, set_controller, start_state
 from rodent.engine.totals import Totals, seconds
 from rodent.engine.trail import Reader, hand_over, steps_that_fit, with_trail
 from rodent.engine.world import world_of

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from rodent.engine.kernels.scoring import Scheme
 from rodent.engine.kernels.world_layout import (
     EVENT,
     SET_DOOR,
@@ -24,7 +25,6 @@ from rodent.engine.tables.obstacles import build_obstacles, door_gates, pack_sol
 from rodent.engine.tables.places import build_places
 from rodent.engine.tables.protocol import build_protocol
 from rodent.engine.tables.scheme import build_scheme
-from rodent.engine.kernels.scoring import Scheme
 from rodent.geometry import Plan, whole_plan
 from rodent.schemas import Document, Source
 from rodent.schemas.materials import resolve_materials
@@ -88,7 +88,10 @@ class CompiledWorld:
         """Return the tables for a document's read-outs. The last are kept, for a batch's blocks."""
         asked, kept = document.model_dump_json(include=_OF_THE_SCHEME), self._last_scheme  # type: ignore[arg-type]
         if not kept or kept[0] != asked:
-            self._last_scheme = kept = asked, build_scheme(document, self.plan, self.arrays.obstacles)
+            self._last_scheme = kept = (
+                asked,
+                build_scheme(document, self.plan, self.arrays.obstacles),
+            )
         return kept[1]
 
     def fields_of(self, source: Source) -> Fields:

@@ -38,9 +38,8 @@ def _measure(readout: readouts.Readout) -> str:
         case readouts.Distance():
             return f"Centimetres moved{inside}, along straight lines between samples"
         case readouts.NearWalls():
-            return (
-                f"Seconds with the animal's centre within {readout.within_cm:g} cm of a wall"
-                + (regions and f", in {regions}")
+            return f"Seconds with the animal's centre within {readout.within_cm:g} cm of a wall" + (
+                regions and f", in {regions}"
             )
         case readouts.Immobility():
             return (

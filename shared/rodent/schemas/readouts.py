@@ -1,8 +1,8 @@
 """Read-outs: the measures that a test reports, declared from a few general ones."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal
 
-from pydantic import Discriminator, Field, Tag, model_validator
+from pydantic import Discriminator, Field, Tag
 
 from rodent.schemas import limits
 from rodent.schemas.base import (

@@ -7,8 +7,8 @@ from typing_extensions import TypedDict
 
 from rodent.schemas.base import Model, Seed, Share, Step, unwritten
 from rodent.schemas.changes import Change
-from rodent.schemas.tracks import TrackRecord
 from rodent.schemas.models import ModelReference
+from rodent.schemas.tracks import TrackRecord
 
 RUN_FORMAT_VERSION = 1
 

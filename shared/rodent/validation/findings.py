@@ -13,7 +13,13 @@ IN_AN_ARENA = {
     "bridge": "bridges",
     "entry point": "entry_points",
 }
-KINDS = {"arena": "arenas", **IN_AN_ARENA, "source": "stimuli", "trigger": "triggers", "read-out": "readouts"}
+KINDS = {
+    "arena": "arenas",
+    **IN_AN_ARENA,
+    "source": "stimuli",
+    "trigger": "triggers",
+    "read-out": "readouts",
+}
 """The field that lists each kind of object with an id. A kind names none after it."""
 MOST_SEARCHES = 50
 """Searching 2,000 walls is slow, so only this many faults get a repair that needs it."""

@@ -23,7 +23,8 @@ def place(rats: Record, action: Array) -> bool:
     is_seen = not math.isnan(action[MOVED])
     ahead_x = _TRAILING_CM * rats.heading_x[0] + action[X] - rats.x[0]
     ahead_z = _TRAILING_CM * rats.heading_z[0] + action[Z] - rats.z[0]
-    if (length := norm(ahead_x, ahead_z)) > TINY:
+    length = norm(ahead_x, ahead_z)
+    if length > TINY:
         rats.heading_x[0], rats.heading_z[0] = ahead_x / length, ahead_z / length
     rats.x[0], rats.z[0], rats.stirred[0] = action[X], action[Z], 0
     rats.wake[0] = 0  # triggers must look, since it may have come further than it has `moved`

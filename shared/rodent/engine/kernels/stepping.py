@@ -4,7 +4,16 @@ from typing import Any
 
 import numpy as np
 
-from rodent.engine.kernels import baseline, events, following, movement, odour, records, regions, triggers
+from rodent.engine.kernels import (
+    baseline,
+    events,
+    following,
+    movement,
+    odour,
+    records,
+    regions,
+    triggers,
+)
 from rodent.engine.kernels.actions import after_step, keep_totals
 from rodent.engine.kernels.compiling import entry, inline
 from rodent.engine.kernels.response import respond

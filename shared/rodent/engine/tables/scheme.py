@@ -26,7 +26,10 @@ def build_scheme(document: Document, plan: Plan, obstacles: Obstacles) -> Scheme
     for measure, role, readout in zip(measures, roles, readouts, strict=True):
         given = dict(readout)
         kind = readout.count if isinstance(readout, Sequence) else readout.type
-        measure["kind"], measure["within"] = getattr(scoring, kind.upper()), given.get("within_cm", 0)
+        measure["kind"], measure["within"] = (
+            getattr(scoring, kind.upper()),
+            given.get("within_cm", 0),
+        )
         measure["most_entries"] = given.get("first") or 0
         measure["least_ticks"] = round(given.get("for_s", 0) * TICKS_A_SECOND)
         measure["count_start"] = given.get("count_start", True)
