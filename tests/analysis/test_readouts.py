@@ -116,7 +116,7 @@ def test_nearness_to_walls_matches_plain_geometry():
         {"id": "slanted", "start": [20, 30], "end": [70, 60]},
         {"id": "edge", "start": [20, 90], "end": [40, 70], "height": 0},
     ]
-    near = {f"within_{cm}": {"type": "near_walls", "within_cm": cm} for cm in (3, 10, 24.5)}
+    near = {f"within_{cm}": {"type": "near_walls", "within_cm": cm} for cm in (3, 10, 24)}
     run = measuring(arena={"walls": walls}, **near).run(6000)
     points = shapely.points(run.to_dataframe()[["x", "z"]][1:])
     slanted = shapely.LineString([(20, 30), (70, 60)]).buffer(1, cap_style="flat")

@@ -148,7 +148,7 @@ class Run:
 def load_run(path: PathLike) -> Run:
     """Open a run that `Run.export` wrote."""
     header, columns = run_files.read_run(path)
-    return Run(dict(header.provenance), header.summary, header.events, columns)
+    return Run(header.provenance.model_dump(mode="json"), header.summary, header.events, columns)
 
 
 def run_from_parquet(content: bytes) -> Run:
