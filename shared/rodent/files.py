@@ -15,6 +15,11 @@ TABLE_SUFFIXES = (".csv", ".json", ".parquet")
 RUN_SUFFIXES = (*TABLE_SUFFIXES, ".nwb")
 
 
+def header_path(rows_path: Path) -> Path:
+    """Return where the header of a run's CSV is kept."""
+    return rows_path.with_name(f"{rows_path.stem}.meta.json")
+
+
 def as_path(path: PathLike) -> Path:
     """Return a user's file name as a path, with `~` expanded."""
     if not isinstance(path, str | os.PathLike):

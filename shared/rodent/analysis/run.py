@@ -120,9 +120,15 @@ class Run:
         write_animation(self.document, self._track(), headings, self.events, path, self._kind)
         return Path(path)
 
-    def export(self, path: PathLike) -> Path:
-        """Write it as .parquet, .json or .csv. A CSV's provenance goes into a file beside it."""
-        return run_files.write_run(path, self.provenance, self._summary, self.events, self._columns)
+    def export(self, path: PathLike, **details: Any) -> Path:
+        """Write it as .parquet, .json, .nwb or .csv. A CSV's provenance goes beside it.
+
+        NWB takes `subject` and `session_start`, which a real animal needs, and `experimenter`,
+        `institution` and `lab`.
+        """
+        return run_files.write_run(
+            path, self.provenance, self._summary, self.events, self._columns, **details
+        )
 
     def _recorded(self) -> Columns:
         if self._columns is None:

@@ -1,4 +1,4 @@
-"""Saved runs: a header and rows, as Parquet, as JSON, or as CSV with the header beside it."""
+"""Saved runs: a header and rows, as Parquet, JSON or NWB, or as CSV with the header beside it."""
 
 from __future__ import annotations
 
@@ -9,30 +9,26 @@ from typing import TYPE_CHECKING, Any
 
 import pydantic_core
 
-from rodent.analysis import tables
+from rodent.analysis import run_nwb, tables
 from rodent.analysis.tables import Columns, Labels
 from rodent.errors import InvalidExperiment, RodentError
 from rodent.files import (
-    TABLE_SUFFIXES,
+    RUN_SUFFIXES,
     PathLike,
     as_path,
     check_destination,
     file_errors,
+    header_path,
     replacing,
 )
 from rodent.schemas import Document
 from rodent.schemas.base import checked
-from rodent.schemas.records import RUN_FORMAT_VERSION, Event, RunHeader, Summary
+from rodent.schemas.records import RUN_FORMAT, RUN_FORMAT_VERSION, Event, RunHeader, Summary
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
-FORMAT = "rodent-run"
 _TYPES = {"i": "int64", "f": "float64", "b": "bool"}
-
-
-def header_path(rows_path: Path) -> Path:
-    return rows_path.with_name(f"{rows_path.stem}.meta.json")
 
 
 def write_run(
@@ -41,14 +37,17 @@ def write_run(
     summary: Summary,
     events: list[Event],
     columns: Columns | None,
+    **details: Any,
 ) -> Path:
-    target = check_destination(path, TABLE_SUFFIXES)
+    target = check_destination(path, RUN_SUFFIXES)
     suffix = target.suffix.lower()
+    if details and suffix != ".nwb":
+        raise RodentError(f"Only an .nwb file takes {min(details)}. Leave it out.")
     if columns is None and suffix != ".json":
         raise RodentError("This run kept its summary only, so it has no rows. Export it as .json.")
     columns = columns or {}
     header = {
-        "format": FORMAT,
+        "format": RUN_FORMAT,
         "schema_version": RUN_FORMAT_VERSION,
         "provenance": provenance,
         "summary": summary,
@@ -60,7 +59,9 @@ def write_run(
     }
     with replacing(target) as scratch:
         if suffix == ".parquet":
-            tables.write_parquet(columns, scratch, {FORMAT: json.dumps(header)})
+            tables.write_parquet(columns, scratch, {RUN_FORMAT: json.dumps(header)})
+        elif suffix == ".nwb":
+            run_nwb.write_nwb(scratch, header, columns, details)
         elif suffix == ".json":
             scratch.write_bytes(pydantic_core.to_json(header | {"rows": tables.to_lists(columns)}))
         else:
@@ -74,7 +75,7 @@ def read_run(path: PathLike) -> tuple[RunHeader, Columns | None]:
     import pyarrow as pa
 
     source = as_path(path)
-    readers = {".csv": _read_csv, ".json": _read_json, ".parquet": _read_parquet}
+    readers = {".csv": _read_csv, ".json": _read_json, ".parquet": _read_parquet, ".nwb": _read_nwb}
     if source.suffix.lower() not in readers:
         raise RodentError(f"Cannot read '{source}': a run ends in {' or '.join(readers)}.")
     try:
@@ -90,7 +91,7 @@ def read_run(path: PathLike) -> tuple[RunHeader, Columns | None]:
 
 
 def _header(content: object) -> RunHeader:
-    if not isinstance(content, dict) or content.get("format") != FORMAT:
+    if not isinstance(content, dict) or content.get("format") != RUN_FORMAT:
         raise ValueError("it was not written by Run.export")
     version = content.get("schema_version")
     if isinstance(version, int) and version > RUN_FORMAT_VERSION:
@@ -114,8 +115,18 @@ def _read_parquet(path: Path) -> tuple[RunHeader, pa.Table]:
 
     with path.open("rb") as file:
         table = parquet.ParquetFile(file).read()
-    header = _header(json.loads((table.schema.metadata or {}).get(FORMAT.encode(), b"null")))
+    header = _header(json.loads((table.schema.metadata or {}).get(RUN_FORMAT.encode(), b"null")))
     return header, table.cast(_schema(header))
+
+
+def _read_nwb(path: Path) -> tuple[RunHeader, pa.Table]:
+    import pyarrow as pa
+
+    content, rows = run_nwb.read_nwb(path)
+    header = _header(content)
+    if missing := header.columns.keys() - set(rows):
+        raise ValueError(f"it has no column '{min(missing)}'")
+    return header, pa.Table.from_pandas(rows, _schema(header), preserve_index=False)
 
 
 def _read_json(path: Path) -> tuple[RunHeader, pa.Table]:

@@ -10,7 +10,10 @@ from rodent.schemas.changes import Change
 from rodent.schemas.models import ModelReference
 from rodent.schemas.tracks import TrackRecord
 
+RUN_FORMAT = "rodent-run"
 RUN_FORMAT_VERSION = 1
+NWB_HEADER = "general/data_collection"
+NWB_ROWS = "processing/behavior/rows"
 
 Event = dict[str, Any]
 """`step`, `time`, `type`, `id` and `origin`, then what the event set."""

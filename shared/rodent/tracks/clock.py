@@ -32,17 +32,21 @@ def rows_in_order(clock: Array, points: Array, kind: str) -> Array:
     return np.delete(rows, repeats)
 
 
-def places_of_frames(frames: Array) -> tuple[Array, int]:
-    """Return each row's place among all the frames, and how many frames apart places are."""
+def places_of_frames(frames: Array, span: tuple[float, float] | None) -> tuple[Array, Array]:
+    """Return each row's place among all the frames, and the numbers of those from 0.
+
+    A file of every fifth frame skips none.
+    """
     if len(broken := frames[frames != frames.round()]):
         raise Unreadable(
             f"the frame number {broken[0]:.12g} is not whole. If these are seconds, name their "
             "column 'time'"
         )
-    check_frames(frames[-1] - frames[0] + 1)
-    counted = (frames - frames[0]).astype(np.int64)
-    stride = int(np.gcd.reduce(counted))
-    return counted // stride, stride
+    first, last = (min(span[0], frames[0]), span[1]) if span else (frames[0], frames[-1])
+    check_frames(last - first + 1)
+    counted = (frames - first).astype(np.int64)
+    stride = 1 if span else int(np.gcd.reduce(counted))
+    return counted // stride, np.arange(0, int(last - first) + 1, stride)
 
 
 def places_of_times(times: Array) -> Array:

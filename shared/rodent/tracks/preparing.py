@@ -67,6 +67,8 @@ def _in_force(raw: RawTracks, series: Series, options: TrackOptions) -> TrackOpt
         settled["min_likelihood"] = None
     elif options.min_likelihood is None:
         settled["min_likelihood"] = 0.0 if raw.format == "sleap" else _USUAL_LIKELIHOOD
+    if raw.format == "rodent" and "max_gap_s" not in options.model_fields_set:
+        settled["max_gap_s"] = 0.0  # the gaps that a run has left were judged too long already
     if raw.format != "nwb":  # whose required fields are often left at a default
         unused = []
         if options.fps and series.time is not None and series.frame is None:
@@ -116,8 +118,8 @@ def _timed(
     rows = clock.rows_in_order(stamps, points, "frame" if fps else "time")
     _check_enough(series, points[rows])
     if fps:
-        places, stride = clock.places_of_frames(stamps[rows])
-        return rows, places, np.arange(places[-1] + 1) * stride / fps
+        places, frames = clock.places_of_frames(stamps[rows], series.frame_span)
+        return rows, places, frames / fps
     times = stamps[rows] - stamps[rows[0]]
     # ANY-maze writes rows when it sees fit, and a run has marked its gaps already.
     skips = raw.format not in ("anymaze", "rodent")

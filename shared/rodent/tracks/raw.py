@@ -44,6 +44,21 @@ def check_frames(count: float) -> None:
         )
 
 
+def check_columns(count: int) -> None:
+    if count > limits.TRACK_COLUMNS:
+        raise Unreadable(
+            f"it has over {limits.TRACK_COLUMNS:,} columns, animals or body parts. Export fewer"
+        )
+
+
+def check_unpacked(size: float, most_bytes: int) -> None:
+    if size > most_bytes:
+        raise Unreadable(
+            f"it unpacks to more than the limit of {most_bytes / 1e6:,.0f} MB. Split the "
+            "recording, or export fewer animals and body parts"
+        )
+
+
 @dataclass(frozen=True, eq=False)
 class Series:
     """One body part of one animal, a row a sample. A point that was not detected is NaN."""
@@ -57,6 +72,8 @@ class Series:
     cm_per_unit: float | None = None
     animal: str | None = None
     body_part: str | None = None
+    frame_span: tuple[float, float] | None = None
+    """The recording's first and last frames, where they may have no row."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +89,8 @@ class RawTracks:
     simulated: bool = False
     arena: Array | None = None
     jumps: Array = field(default_factory=lambda: np.empty(0, np.int64))
+    steps: Array | None = None
+    """These three are an exported run's: a row's arena, the rows before jumps, a row's step."""
 
     @property
     def title(self) -> str:

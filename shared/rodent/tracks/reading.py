@@ -1,20 +1,30 @@
-"""`read_track`."""
-
-from __future__ import annotations
+"""`read_track`: parsing and preparing in one call."""
 
 from typing import Any
 
 import pandas as pd
 
+from rodent.errors import UnknownName
+from rodent.files import PathLike
 from rodent.schemas.base import checked
 from rodent.schemas.tracks import TrackOptions
+from rodent.tracks.parsing import parse_tracks
 from rodent.tracks.preparing import prepare
-from rodent.tracks.raw import RawTracks, Series
 from rodent.tracks.track import Track
 
 
-def read_track(source: pd.DataFrame, **options: Any) -> Track:
-    """Read one animal's path from a table of `time`, `x` and `y`."""
-    time, x, y = (source[name].to_numpy(float) for name in ("time", "x", "y"))
-    raw = RawTracks("table", [Series(x, y, time=time)])
-    return prepare(raw, checked(TrackOptions, options, ""))
+def read_track(source: PathLike | pd.DataFrame, **options: Any) -> Track:
+    """Read one animal's path from a tracking file or a DataFrame.
+
+    It reads DeepLabCut, SLEAP, EthoVision, ANY-maze, ezTrack, NWB, plain tables and exported runs.
+    What the file does not say is asked for: `fps`, and one of `cm_per_pixel`, `unit` and `corners`.
+
+    The other options are `animal`, `body_part`, `min_likelihood`, `max_gap_s`, `origin`, `y_up`,
+    `smooth_s`, `rate_hz`, `time_column`, `frame_column`, `x_column` and `y_column`.
+    `rodent.schemas.tracks.TrackOptions` describes each. One that is None keeps its default.
+    """
+    if unknown := options.keys() - TrackOptions.model_fields.keys():
+        raise UnknownName("option of read_track", min(unknown), TrackOptions.model_fields)
+    given = {name: value for name, value in options.items() if value is not None}
+    chosen: TrackOptions = checked(TrackOptions, given, "")
+    return prepare(parse_tracks(source, chosen), chosen)

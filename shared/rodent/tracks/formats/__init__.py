@@ -1,0 +1,1 @@
+"""The parsers. Each turns one family of files into `RawTracks`."""
