@@ -7,8 +7,7 @@ from pathlib import Path
 import pydantic_core
 
 from rodent.analysis import tables
-from rodent.analysis.run_files import header_path
-from rodent.files import TABLE_SUFFIXES, PathLike, check_destination, replacing
+from rodent.files import TABLE_SUFFIXES, PathLike, check_destination, header_path, replacing
 from rodent.schemas import Document
 from rodent.schemas.definitions import definitions_of
 

@@ -7,11 +7,10 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Never
 
 from rodent.analysis.run import Run
-from rodent.analysis.run_files import header_path
 from rodent.analysis.summary import flatten_summary
 from rodent.analysis.tables import as_spreadsheet_text
 from rodent.errors import RodentError
-from rodent.files import PathLike, as_path, replacing
+from rodent.files import PathLike, as_path, header_path, replacing
 
 if TYPE_CHECKING:
     import pandas as pd
