@@ -13,11 +13,10 @@ from pyarrow import compute, parquet
 from pydantic import BaseModel
 
 from rodent.analysis.occupancy import occupancy
-from rodent.analysis.run_files import FORMAT
 from rodent.schemas import Document
 from rodent.schemas.differences import differences
 from rodent.schemas.messages import JsonObject
-from rodent.schemas.records import RunEvent
+from rodent.schemas.records import RUN_FORMAT, RunEvent
 from rodent_gateway.context import Caller, SignedIn
 from rodent_gateway.experiments.routes import Difference
 from rodent_gateway.runs.results import Measures, read_results
@@ -96,7 +95,7 @@ async def _provenance(caller: Caller, run_id: UUID) -> Any:
 
 
 def _header(content: bytes) -> bytes:
-    header: bytes = parquet.read_schema(pa.BufferReader(content)).metadata[FORMAT.encode()]
+    header: bytes = parquet.read_schema(pa.BufferReader(content)).metadata[RUN_FORMAT.encode()]
     return header
 
 
