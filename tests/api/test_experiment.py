@@ -180,3 +180,12 @@ def test_parts_taken_from_another_experiment_are_copies(exp):
     assert other.to_dict()["stimuli"] == exp.to_dict()["stimuli"]
     other.stimuli["lamp"].intensity = 1
     assert exp.stimuli["lamp"].intensity != 1
+
+
+def test_a_region_is_added_to_the_arena_that_it_names():
+    exp = rodent.experiment("home_cage_open_field")
+    exp.regions.add(id="corner", rect=[80, 80, 20, 20], arena="field")
+    exp.regions.add(id="hopper", rect=[40, 0, 10, 5])
+    assert [arena.regions[-1].id for arena in exp.document.every_arena] == ["hopper", "corner"]
+    with pytest.raises(rodent.RodentError, match="Did you mean 'field'"):
+        exp.walls.add(id="screen", start=[0, 0], end=[9, 9], arena="feild")

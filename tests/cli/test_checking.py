@@ -9,6 +9,7 @@ import pytest
 
 import rodent
 from tests.support.documents import CASES
+from tests.validation.linked import OPEN_FLAP, linked
 
 TEXT = (CASES / "two_rooms.json").read_text(encoding="utf-8")
 FOREIGN = TEXT.replace("West room", "西の部屋")
@@ -83,6 +84,20 @@ def test_the_plot_shades_the_unreachable_floor(command):
     (west, east), (clear_west, clear_east) = map(red_share_by_half, ("sealed.png", "open.png"))
     assert east > clear_east + 0.2
     assert west == pytest.approx(clear_west, abs=0.03)
+
+
+def test_the_plot_follows_passages_and_the_doors_that_triggers_open(command):
+    def shaded(document):
+        command("validate", write(json.dumps(document)), "--plot", "reach.png")
+        return sum(red_share_by_half("reach.png"))
+
+    shut = {"/arenas/0/doors/0/open": False}
+    clear = shaded(linked())
+    assert clear < 0.05
+    assert shaded(linked(shut)) > clear + 0.05
+    assert shaded(linked(shut | {"/triggers/0/actions/-": OPEN_FLAP})) < clear + 0.01
+    lost = json.dumps(linked({"/arenas/0/entry_points": []}))
+    assert "not drawn" in command("validate", write(lost), "--plot", "lost.png").err
 
 
 def test_the_plot_needs_one_readable_document(command):

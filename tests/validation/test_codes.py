@@ -14,6 +14,8 @@ DOOR, WALL, NEST = "/arena/doors/0", "/arena/walls/0", "/arena/regions/2"
 NEW_WALL, NEW_REGION = "/arena/walls/-", "/arena/regions/-"
 POST = {"id": "post", "start": [70, 70], "end": [80, 70]}
 PAD = {"id": "pad", "rect": [70, 70, 20, 20]}
+WHOLE_TIME = {"id": "whole", "type": "time"}
+SHARE = {"id": "share", "type": "ratio", "of": ["whole"], "over": ["whole"]}
 SHUT = {f"{DOOR}/open": False, f"{DOOR}/events": []}
 
 
@@ -178,6 +180,25 @@ CASES = [
         '"Bridge"',
         "will not act as one",
         ["nest"],
+    ),
+    Case(
+        "ratio-of-ratios",
+        {"/readouts": [WHOLE_TIME, SHARE | {"over": ["share"]}]},
+        {"/readouts": [WHOLE_TIME, SHARE]},
+        "/readouts/1/over/0",
+        '"share"',
+        "a ratio too",
+        ["share"],
+    ),
+    Case(
+        "unknown-reference",
+        {"/readouts": [WHOLE_TIME | {"until": ["nest", "nset"]}]},
+        {"/readouts": [WHOLE_TIME | {"until": ["nest"]}]},
+        "/readouts/0/until/1",
+        '"nset"',
+        "The read-out 'whole' names the region 'nset'",
+        ["whole", "nset"],
+        True,
     ),
     setting("event-after-end", f"{DOOR}/events/0/step", 3000, 2999, "3,000", ["gate"]),
     setting("event-after-end", "/stimuli/1/events/1/step", 4000, 901, "4,000", ["tone"]),

@@ -150,6 +150,20 @@ def test_a_row_of_doors_is_opened_one_by_one_as_far_as_the_triggers_go():
     assert [one.related for one in found] == [["room39", "d39"]]
 
 
+@pytest.mark.filterwarnings("ignore::rodent.RodentWarning")
+@pytest.mark.parametrize("seed", range(12))
+def test_a_running_rat_keeps_off_the_floor_that_is_called_unreachable(seed):
+    document = rodent.repair(tangled(seed), unsafe=True).document
+    for found in rodent.validate(document).errors:
+        for one in document["triggers"]:
+            one["enabled"] = one.get("enabled", True) and one["id"] != found.related[0]
+    document["arenas"][0]["doors"][0]["open"] = False
+    rows = rodent.experiment(document).run(steps=8000, seed=seed).to_dataframe()
+    for arena, reach in reach_by_arena(check_data(document).subject).items():
+        here = rows[rows["arena"] == arena]
+        assert shapely.contains_xy(reach.reachable.buffer(0.1), here["x"], here["z"]).all()
+
+
 def test_a_faulty_action_hides_no_other():
     actions = [{"type": "dor"}, OPEN_FLAP | {"door": "x"}, passage("porch", "cage")]
     found = rodent.validate(linked({f"{OUT}/actions": actions})).diagnostics

@@ -3,7 +3,7 @@
 import io
 import itertools
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 import shapely
@@ -12,6 +12,7 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.collections import LineCollection
 from matplotlib.colors import Normalize, PowerNorm
 from matplotlib.figure import Figure
+from shapely import affinity
 
 from rodent.analysis.drawing import DATA_LAYER, INK, MARK_LAYER, draw_arena, shape_patch, with_gaps
 from rodent.analysis.occupancy import occupancy
@@ -19,8 +20,7 @@ from rodent.analysis.tables import Array
 from rodent.errors import RodentError, shorten
 from rodent.files import PICTURE_SUFFIXES, PathLike, check_destination, replacing
 from rodent.geometry import Plan, whole_plan
-from rodent.geometry.reach import floor_ever_free, reachable_floor
-from rodent.schemas import Document, Point
+from rodent.schemas import Document
 
 PATH_PIECES = 300
 FIELD_COLOURS = {"light": "YlOrBr", "sound": "Purples", "odour": "Greens"}
@@ -43,16 +43,18 @@ def plot_plan(document: Document, path: PathLike | None, ax: Axes | None) -> Fig
     return finish(ax, path)
 
 
-def plot_reach(document: Document, start: Point | None, path: PathLike | None) -> Figure:
-    """Draw the arena, with the floor that the body cannot get to from `start` shaded."""
+def plot_reach(
+    document: Document, unreachable: Mapping[str, shapely.Geometry], path: PathLike | None
+) -> Figure:
+    """Draw the arenas, shading in each the floor where the body would fit and cannot get to."""
     ax, plan = begin(document, document.name, None)
-    if start:
-        radius = document.rat.radius
-        parts = shapely.MultiPolygon(list(floor_ever_free(plan, radius).parts))
-        sealed = parts.difference(reachable_floor(plan, radius, start)).buffer(radius)
-        if not sealed.is_empty:
-            style = {"facecolor": "#d6454533", "edgecolor": "#d64545", "hatch": "///", "lw": 0}
-            ax.add_patch(shape_patch(sealed, zorder=DATA_LAYER, label="unreachable", **style))
+    parts = [
+        affinity.translate(part, *plan.island(name)[1:3]) for name, part in unreachable.items()
+    ]
+    sealed = shapely.union_all(parts).buffer(document.rat.radius)
+    if not sealed.is_empty:
+        style = {"facecolor": "#d6454533", "edgecolor": "#d64545", "hatch": "///", "lw": 0}
+        ax.add_patch(shape_patch(sealed, zorder=DATA_LAYER, label="unreachable", **style))
     mark(ax, document.rat.start, "o", "white", "start")
     return finish(ax, path)
 
@@ -137,7 +139,7 @@ def finish(ax: Axes, path: PathLike | None) -> Figure:
     """Add the legend, and save the figure if a file is named."""
     if ax.get_legend_handles_labels()[0]:
         ax.legend(
-            loc="upper center", ncols=6, frameon=False, fontsize=8, handletextpad=0.1,
+            loc="upper center", ncols=6, frameon=False, fontsize=8, handletextpad=0.4,
             bbox_to_anchor=(0.5, 0), borderaxespad=4,
         )  # fmt: skip
     return save(ax, path)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from rodent.api.loading import DocumentSource, check_source
-from rodent.api.parts import Parts
+from rodent.api.parts import ArenaParts, Parts
 from rodent.errors import MOST_LISTED, RodentError, RodentWarning, shorten
 from rodent.files import PathLike, replacing
 from rodent.schemas import (
@@ -141,8 +141,7 @@ class Experiment:
         return Parts("entry point", EntryPoint, self.document.arena_named(arena).entry_points)
 
     def _in_every_arena(self, noun: str, kind: Any) -> Parts[Any]:
-        arenas = self.document.arena, *self.arenas.values()
-        return Parts(noun, kind, *(getattr(arena, f"{noun}s") for arena in arenas))
+        return ArenaParts(noun, kind, [self.document.arena, *self.arenas.values()])
 
     def copy(self) -> Experiment:
         """Return an experiment that can be edited without changing this one."""

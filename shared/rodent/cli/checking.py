@@ -87,13 +87,17 @@ def repair(
 
 def _draw(checked: Checked, path: Path) -> None:
     from rodent.analysis.plots import plot_reach
+    from rodent.validation import reach_by_arena
 
-    if checked.subject is None or not checked.subject.whole:
+    subject = checked.subject
+    if subject is None or not subject.whole or (subject.start and not subject.roaming):
         complain(
-            "Warning", f"{path} was not drawn: mend the errors in the arena and the rat first."
+            "Warning",
+            f"{path} was not drawn: mend the errors in the arena, the rat and the triggers first.",
         )
         return
-    plot_reach(checked.subject.document, checked.subject.start, path)
+    sealed = {arena: reach.unreachable for arena, reach in reach_by_arena(subject).items()}
+    plot_reach(subject.document, sealed, path)
     say(f"Wrote {path}", stderr=True)
 
 

@@ -21,5 +21,5 @@ def check(subject: Subject) -> Iterator[Finding]:
                         (*path, field, number),
                         f"The ratio '{ratio.id}' names '{name}', which is a ratio too. "
                         "Name the times, distances or counts that it is made of.",
-                        (ratio.id, name),
+                        tuple(dict.fromkeys((ratio.id, name))),
                     )
