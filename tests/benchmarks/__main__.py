@@ -8,7 +8,7 @@ import warnings
 
 import rodent
 
-SUITES = ("engine", "training", "validation", "hosted", "live", "portal")
+SUITES = ("engine", "training", "validation", "tracks", "hosted", "live", "portal")
 
 
 def main():

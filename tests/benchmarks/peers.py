@@ -1,4 +1,4 @@
-"""Times peer simulators on the arena of `bench_four_rooms.json`, each in its own environment."""
+"""Times peers, each in its own environment. The simulators get `bench_four_rooms.json`'s arena."""
 
 import itertools
 import json
@@ -15,6 +15,7 @@ REQUIREMENTS = {
     "ratinabox": ["ratinabox==1.15.3"],
     "irsim": ["ir-sim==2.12.0"],
     "vmas": ["torch==2.13.0", "vmas==1.5.2"],
+    "movement": ["movement==0.15.0"],
 }
 DT, RAYS, RANGE, RADIUS, START = 0.05, 8, 1.5, 0.03, (0.25, 0.25)
 # In metres: a cross with a 10 cm doorway in each arm, as eight thin walls.
@@ -115,6 +116,22 @@ def vmas(copies):
     env = make_env(Rooms(), num_envs=copies, device="cpu", seed=0)
     forces = itertools.cycle(2 * torch.rand(257, copies, 2) - 1)
     return lambda: env.step([next(forces)])
+
+
+def movement(copies):
+    """Which of the open field's two regions holds each of so many samples."""
+    import numpy as np
+    import xarray
+    from movement.roi import PolygonOfInterest, compute_region_occupancy
+
+    floor, centre = ([(a, a), (b, a), (b, b), (a, b)] for a, b in ((0, 100), (25, 75)))
+    regions = [
+        PolygonOfInterest(centre, name="centre"),
+        PolygonOfInterest(floor, holes=[centre], name="periphery"),
+    ]
+    points = np.random.default_rng(0).uniform(0, 100, (copies, 2))
+    samples = xarray.DataArray(points, dims=("time", "space"), coords={"space": ["x", "y"]})
+    return lambda: compute_region_occupancy(samples, regions)
 
 
 if __name__ == "__main__":

@@ -27,6 +27,7 @@ Bins = Annotated[
     float | None, typer.Option(help="Also give the read-outs in bins of these seconds.")
 ]
 Out = Annotated[Path | None, typer.Option(help="Write the rows: .csv, .json or .parquet.")]
+RunOut = Annotated[Path | None, typer.Option(help="Write the run: .csv, .json, .parquet or .nwb.")]
 
 
 def run(
@@ -36,7 +37,7 @@ def run(
     model: Model = None,
     start: Start = "experiment",
     bin_s: Bins = None,
-    out: Out = None,
+    out: RunOut = None,
     plot: Annotated[Path | None, typer.Option(help="Draw the path: .png, .svg or .pdf.")] = None,
     heatmap: Annotated[Path | None, typer.Option(help="Draw where the time went.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the summary as JSON.")] = False,

@@ -47,9 +47,9 @@ def parse_tracks(
     `most_bytes` bounds both the file and what it unpacks to.
     """
     options = options or TrackOptions()
-    path = None if isinstance(source, bytes | pd.DataFrame) else as_path(source)
-    name = PureWindowsPath(name).name if name else path and path.name
-    name = name and "".join(filter(str.isprintable, name))[-255:]
+    if not (name or isinstance(source, bytes | pd.DataFrame)):
+        name = as_path(source).name
+    name = name and "".join(filter(str.isprintable, PureWindowsPath(name).name))[-255:]
     try:
         if isinstance(source, pd.DataFrame):
             raw = _parse_frame(source, options, most_bytes)

@@ -133,4 +133,4 @@ def _seconds(cells: "pd.Series[Any]", epochs: list[pd.Timestamp]) -> Array | Non
             seconds = seconds * 60 + digits.cast("float64").to_numpy(zero_copy_only=False)
     if pc.any(wrong := pc.and_not(text.is_valid(), read)).as_py():
         _refuse(cells, wrong, "which is not a time. Use seconds, h:mm:ss.mmm or an ISO 8601 date")
-    return np.asarray(seconds, np.float64).round(9)
+    return np.asarray(np.round(seconds, 9), np.float64)

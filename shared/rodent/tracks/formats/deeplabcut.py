@@ -63,7 +63,7 @@ def parse_hdf5(file: Hdf5) -> RawTracks | None:
         if kind == "frame":
             columns = []
             for number in range(int(file.attribute(group, "nblocks"))):
-                items, levels = f"{group}/block{number}_items", []
+                items, levels = f"{group}/block{number}_items", list[Array]()
                 while f"{items}_level{len(levels)}" in file:
                     texts = file.texts(f"{items}_level{len(levels)}")
                     levels.append(texts[file.array(f"{items}_label{len(levels)}")])

@@ -111,7 +111,7 @@ def _delimited(text: io.TextIOBase, separator: str = "") -> Sheet:
             text.readline()
         # pandas is quick to parse numbers but can miss their last bit, so a few are kept as text.
         as_text = columns if len(columns) <= _FEW_COLUMNS else []
-        with pd.read_csv(  # type: ignore[call-overload]
+        with pd.read_csv(
             text,
             sep=separator,
             names=range(width),

@@ -100,15 +100,14 @@ def _series(kind: TrackFormat, names: Names, columns: dict[int, Array]) -> Itera
     if kind == "sleap" and clock is not None:  # it leaves out the frames with no detection
         span = (0.0, float(np.nan_to_num(columns[clock]).max()))
     for animal, rows in animals.items():
-        own = {column: values[rows] for column, values in columns.items()}
+        own: dict[int | None, Array] = {column: values[rows] for column, values in columns.items()}
         for part, pair in names.pairs.items():
             yield Series(
                 own[pair.x],
                 own[pair.y],
-                *(
-                    None if n is None else own[n]
-                    for n in (pair.likelihood, names.frame, names.time)
-                ),
+                own.get(pair.likelihood),
+                own.get(names.frame),
+                own.get(names.time),
                 cm_per_unit=names.cm_per_unit(pair, 1.0 if kind == "ethovision" else None),
                 animal=animal or None,
                 body_part=part,
