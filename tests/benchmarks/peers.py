@@ -8,7 +8,7 @@ import tempfile
 import venv
 from pathlib import Path
 
-from tests.benchmarks.timing import seconds
+from .timing import seconds
 
 ROOT = Path(__file__).parents[2]
 REQUIREMENTS = {
@@ -30,8 +30,9 @@ def steps_per_second(peer, copies=1):
     if not (home / "bin" / "pip").exists():
         venv.create(home, with_pip=True, symlinks=True)
     subprocess.run([home / "bin" / "pip", "install", "-q", *REQUIREMENTS[peer]], check=True)
-    timing = [home / "bin" / "python", "-m", "tests.benchmarks.peers", peer, str(copies)]
-    return float(subprocess.check_output(timing, cwd=ROOT, text=True).split()[-1])
+    # From inside `tests`, since a peer may install a package of that name.
+    timing = [home / "bin" / "python", "-m", "benchmarks.peers", peer, str(copies)]
+    return float(subprocess.check_output(timing, cwd=ROOT / "tests", text=True).split()[-1])
 
 
 def ratinabox(copies):

@@ -29,7 +29,9 @@ def reading(parts):
         write_deeplabcut(path := Path(folder, "two_hours.csv"), parts)
         bare = seconds(lambda: pd.read_csv(path, header=[0, 1, 2], index_col=0), repeats=3)
         ours = seconds(lambda: rodent.read_track(path, fps=FPS, cm_per_pixel=0.1), repeats=3)
-        workload = f"Two hours of DeepLabCut CSV, {parts} body parts, {path.stat().st_size / 1e6:.0f} MB"
+        workload = (
+            f"Two hours of DeepLabCut CSV, {parts} body parts, {path.stat().st_size / 1e6:.0f} MB"
+        )
     return workload, f"{ours:.2f} s, {ours / bare:.2f}x `pandas.read_csv`", "under 2x"
 
 

@@ -17,6 +17,13 @@ PIXELS = np.where(np.arange(8)[:, None] == LOST, np.nan, WALK / CM_PER_PIXEL)
 IN_PIXELS = {"fps": FPS, "cm_per_pixel": CM_PER_PIXEL}
 
 
+def assert_is_the_walk(track):
+    placed = track.placed(SIDE, SIDE)
+    np.testing.assert_allclose(placed.time, TIME, atol=1e-9)
+    np.testing.assert_allclose(np.column_stack([placed.x, placed.z]), WALK)
+    assert np.flatnonzero(~track.to_dataframe()["detected"]).tolist() == [LOST]
+
+
 def table(rows, missing="", separator=",", end="\n"):
     cells = ([missing if cell != cell else str(cell) for cell in row] for row in rows)
     return "".join(separator.join(row) + end for row in cells).encode()
@@ -45,7 +52,9 @@ def _poses():
     return np.hstack([centre + np.array([8, 0, 0]), centre])
 
 
-_COLUMNS = [("net", part, coord) for part in ("nose", "center") for coord in ("x", "y", "likelihood")]
+_COLUMNS = [
+    ("net", part, coord) for part in ("nose", "center") for coord in ("x", "y", "likelihood")
+]
 
 
 def deeplabcut_csv():

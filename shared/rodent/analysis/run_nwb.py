@@ -12,7 +12,7 @@ from rodent.analysis.tables import Array, Columns, Labels
 from rodent.errors import RodentError, needs
 from rodent.schemas import limits
 from rodent.schemas.base import checked
-from rodent.schemas.nwb import NwbDetails
+from rodent.schemas.nwb import NEEDED_FOR_REAL, NwbDetails
 from rodent.schemas.records import NWB_ROWS
 
 _MEANINGS = {
@@ -79,8 +79,9 @@ def _subject(provenance: dict[str, Any], details: NwbDetails) -> dict[str, Any]:
     if provenance["simulated"]:
         if details.subject:
             raise RodentError("A simulated run has no real subject. Leave out subject.")
+        seed = provenance["seed"]  # None if the run was read back as a track
         return {
-            "subject_id": f"simulated-seed-{provenance['seed']}",
+            "subject_id": "simulated" if seed is None else f"simulated-seed-{seed}",
             "description": (
                 "Simulated: an engineered model of a rat, not an animal. The species is the one "
                 "modelled. It has no sex, and its age is left open."
@@ -89,15 +90,14 @@ def _subject(provenance: dict[str, Any], details: NwbDetails) -> dict[str, Any]:
             "sex": "U",
             "age": "P0D/",
         }
-    examples = {
-        "subject": '{"subject_id": "rat7", "species": "Rattus norvegicus", "sex": "F", '
-        '"age": "P90D"}',
-        "session_start": '"2025-03-14T09:30:00+01:00"',
-    }
-    if missing := [f"{n}={text}" for n, text in examples.items() if getattr(details, n) is None]:
+    if missing := [
+        f"{name}={json.dumps(example)}"
+        for name, example in NEEDED_FOR_REAL.items()
+        if getattr(details, name) is None
+    ]:
         raise RodentError(
-            "NWB needs facts about a real recording that its track does not hold. Give them to "
-            f"export, in this form: {', '.join(missing)}."
+            "NWB needs facts about a real recording that its track does not hold. Give them in "
+            f"this form: {', '.join(missing)}."
         )
     assert details.subject
     return {"description": "A real animal."} | details.subject.model_dump(exclude_none=True)

@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import json
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
@@ -13,6 +14,9 @@ from rodent.cli.output import print_json, say
 from rodent.cli.running import Bins, Source, check_outputs, outputs_of_run, with_bins
 from rodent.cli.summaries import print_summary
 from rodent.errors import RodentError
+from rodent.files import PathLike, as_path, file_errors
+from rodent.schemas.base import checked
+from rodent.schemas.nwb import NEEDED_FOR_REAL, NwbDetails
 from rodent.schemas.tracks import TrackOptions
 
 Tracks = Annotated[list[Path], typer.Argument(metavar="TRACK...", help="Tracking files.")]
@@ -68,6 +72,10 @@ def analyse(
     out: Annotated[
         Path | None, typer.Option(help="Write one track's run: .csv, .json, .parquet or .nwb.")
     ] = None,
+    nwb_details: Annotated[
+        Path | None,
+        typer.Option(help="For an .nwb --out: a JSON file of the subject and session_start."),
+    ] = None,
     plot: Annotated[Path | None, typer.Option(help="Draw one track's path.")] = None,
     heatmap: Annotated[Path | None, typer.Option(help="Draw where its time went.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the summary as JSON.")] = False,
@@ -79,10 +87,20 @@ def analyse(
 
     if tracks[1:] and (out or plot or heatmap):
         raise RodentError("--out, --plot and --heatmap take one track. Use --table for several.")
-    check_outputs([source, *tracks], *outputs_of_run(out, plot, heatmap), (table, [".csv"]))
+    inputs: list[PathLike] = [source, *tracks, *filter(None, [nwb_details])]
+    check_outputs(inputs, *outputs_of_run(out, plot, heatmap), (table, [".csv"]))
+    is_nwb = out is not None and out.suffix.lower() == ".nwb"
+    if nwb_details and not is_nwb:
+        raise RodentError("--nwb-details describes an NWB file. Give --out a name ending in .nwb.")
+    details = _read_details(nwb_details) if nwb_details else {}
     experiment, runs = with_bins(rodent.experiment(source), bin_s), []
     for file in tracks:
         track = rodent.read_track(file, **reading)
+        if is_nwb and not (track.simulated or nwb_details):
+            raise RodentError(
+                "NWB needs facts about a real animal that its track does not hold. Give "
+                f"--nwb-details a JSON file in this form: {json.dumps(NEEDED_FOR_REAL)}"
+            )
         try:
             run = experiment.analyse(track, arena=arena, summary_only=not (out or plot or heatmap))
         except RodentError as error:
@@ -92,11 +110,22 @@ def analyse(
         if not as_json:
             print_summary(run.title, run.summary())
     writers: list[tuple[Path | None, Callable[[Path], object]]]
-    writers = [(out, run.export), (plot, run.plot), (heatmap, run.heatmap)]
-    for path, write in [*writers, (table, functools.partial(write_runs_table, runs))]:
+    writers = [(out, functools.partial(run.export, **details)), (plot, run.plot)]
+    writers += [(heatmap, run.heatmap), (table, functools.partial(write_runs_table, runs))]
+    for path, write in writers:
         if path:
             write(path)
             say(f"Wrote {path}", stderr=True)
     if as_json:
         summaries = {str(file): run.summary() for file, run in zip(tracks, runs, strict=True)}
         print_json(summaries if tracks[1:] else run.summary())
+
+
+def _read_details(path: Path) -> dict[str, Any]:
+    try:
+        with file_errors("read", path):
+            written = json.loads(as_path(path).read_bytes())
+    except (ValueError, RecursionError) as error:
+        raise RodentError(f"'{path}' is not JSON: {error}. Correct it.") from None
+    details: NwbDetails = checked(NwbDetails, written, "")
+    return details.model_dump(exclude_none=True)

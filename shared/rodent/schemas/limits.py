@@ -39,5 +39,7 @@ TRACK_BYTES = 4_000_000_000
 """Of a tracking file, and of the numbers in it once they are unpacked."""
 TRACK_FRAMES = 20_000_000
 TRACK_COLUMNS = 5_000
+TRACK_SERIES = 50_000
+"""Of a tracking file: its animals times their body parts."""
 WORKBOOK_BYTES = 1_000_000_000
 """Of an Excel workbook, unpacked."""

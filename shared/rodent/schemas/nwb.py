@@ -7,6 +7,12 @@ from pydantic import AfterValidator, AwareDatetime, Field, model_validator
 
 from rodent.schemas.base import Label, Model
 
+NEEDED_FOR_REAL = {
+    "subject": {"subject_id": "rat7", "species": "Rattus norvegicus", "sex": "F", "age": "P90D"},
+    "session_start": "2025-03-14T09:30:00+01:00",
+}
+"""The details that a real animal's file must have, with examples for messages."""
+
 _AMOUNT = r"\d+(\.\d+)?"
 _DURATION = rf"P({_AMOUNT}[YMWD])+"
 

@@ -20,13 +20,22 @@ from rodent.schemas.records import RUN_FORMAT
 from rodent.schemas.tracks import TrackOptions
 from rodent.tracks.formats import deeplabcut, runs, sheets
 from rodent.tracks.formats.tables import NoTrack, parse_sheet
-from rodent.tracks.raw import RawTracks, Unreadable, check_columns, check_frames, check_unpacked
+from rodent.tracks.raw import (
+    RawTracks,
+    Series,
+    Unreadable,
+    check_columns,
+    check_frames,
+    check_series,
+    check_unpacked,
+)
 
 # What the libraries raise for a file that is cut short, or is not laid out as its kind should be.
 _DAMAGE = (
     *(ValueError, LookupError, TypeError, AttributeError, OSError, EOFError, RuntimeError),
     *(SyntaxError, OverflowError, csv.Error, zipfile.BadZipFile, zlib.error, pa.ArrowException),
 )
+_LONGEST_NAME = 255
 _OTHER_KINDS = {
     b"\xd0\xcf\x11\xe0": "it is an old or a locked Excel workbook. Save it as .xlsx or CSV",
     b"\x1f\x8b": "it is compressed. Unpack it first",
@@ -49,7 +58,7 @@ def parse_tracks(
     options = options or TrackOptions()
     if not (name or isinstance(source, bytes | pd.DataFrame)):
         name = as_path(source).name
-    name = name and "".join(filter(str.isprintable, PureWindowsPath(name).name))[-255:]
+    name = _as_label(name and PureWindowsPath(name).name)
     try:
         if isinstance(source, pd.DataFrame):
             raw = _parse_frame(source, options, most_bytes)
@@ -59,10 +68,28 @@ def parse_tracks(
             raw = _parse_path(as_path(source), options, most_bytes)
         if not raw.series:
             raise Unreadable("it holds no animal. Export it again, after tracking")
+        series = _labelled(raw.series)
     except Unreadable as cause:
         title = shorten(name) if name else "the table"
         raise RodentError(f"Cannot read {title} as a track: {cause}.") from None
-    return dataclasses.replace(raw, file=name)
+    return dataclasses.replace(raw, file=name, series=series)
+
+
+def _as_label(name: str | None) -> str | None:
+    """Names end up in messages and records, so they are short and have no control characters."""
+    return "".join(filter(str.isprintable, name[-_LONGEST_NAME:])) or None if name else None
+
+
+def _labelled(found: list[Series]) -> list[Series]:
+    check_series(len(found))
+    labelled: dict[tuple[str | None, str | None], Series] = {}
+    for one in found:
+        animal, part = names = _as_label(one.animal), _as_label(one.body_part)
+        if names in labelled:
+            title = " ".join(filter(None, names))
+            raise Unreadable(f"it has two tracks named {shorten(title)}. Rename one")
+        labelled[names] = dataclasses.replace(one, animal=animal, body_part=part)
+    return list(labelled.values())
 
 
 def _parse_frame(frame: pd.DataFrame, options: TrackOptions, most_bytes: int) -> RawTracks:

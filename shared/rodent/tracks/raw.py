@@ -46,8 +46,14 @@ def check_frames(count: float) -> None:
 
 def check_columns(count: int) -> None:
     if count > limits.TRACK_COLUMNS:
+        raise Unreadable(f"it has over {limits.TRACK_COLUMNS:,} columns or sheets. Export fewer")
+
+
+def check_series(count: int) -> None:
+    if count > limits.TRACK_SERIES:
         raise Unreadable(
-            f"it has over {limits.TRACK_COLUMNS:,} columns, animals or body parts. Export fewer"
+            f"its animals have {count:,} body parts in all, and the limit is "
+            f"{limits.TRACK_SERIES:,}. Export fewer"
         )
 
 

@@ -16,6 +16,7 @@ from rodent.tracks.raw import Array, Unreadable, check_frames, check_unpacked
 _MISSING = pa.array(
     ["", "-", "--", "–", "—", ".", "?", "nan", "-nan", "na", "n/a", "#n/a", "#nv", "null", "none"]  # noqa: RUF001
 )
+_LONGEST_CELL = 40
 _NUMBER = r"(?i)^[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf(inity)?)$"
 _CLOCK = r"^(?:(?P<h>\d+):)?(?P<m>\d+):(?P<s>[0-5]?\d(?:\.\d+)?)$"
 _GROUPED = r"^-?[1-9]\d{0,2}[.,]\d{3}$"
@@ -29,14 +30,16 @@ def read_columns(
     labels: Collection[int] = (),
     time: int | None = None,
     clocked: bool = True,
+    spelt: bool = True,
 ) -> dict[int, Array]:
     """Return columns of the rows after the head's row `last`, without the blank ones.
 
     `numbers` names the columns of numbers. `time` is the one of them that may hold a clock's times.
+    Without `spelt` it is several times quicker, and always takes 1.234 for a decimal.
     """
     pieces: dict[int, list[Array]] = defaultdict(list)
     rows, blank_line, epochs = 0, None, list[pd.Timestamp]()
-    for block in sheet.blocks(last, list(dict.fromkeys([*numbers, *labels]))):
+    for block in sheet.blocks(last, list(dict.fromkeys([*numbers, *labels])), spelt):
         blank = block.isna().all(axis=1).to_numpy() & (not sheet.typed)
         if blank.any():
             blank_line = blank_line or block.index[blank][0]
@@ -65,6 +68,8 @@ def read_columns(
 
 def _text(cells: "pd.Series[Any]") -> pa.Array:
     """Return the cells trimmed, with null for each way of saying that there is no value."""
+    if isinstance(cells.dtype, pd.CategoricalDtype):  # one long text may be repeated in every row
+        cells = cells.map(lambda cell: str(cell)[:_LONGEST_CELL], na_action="ignore")
     text = pa.chunked_array(pa.array(cells.astype("string"), pa.large_string())).combine_chunks()
     text = pc.replace_substring(pc.utf8_trim(text, " \t\xa0'"), "\N{MINUS SIGN}", "-")
     return pc.if_else(pc.is_in(pc.ascii_lower(text), _MISSING), None, text)
@@ -133,4 +138,5 @@ def _seconds(cells: "pd.Series[Any]", epochs: list[pd.Timestamp]) -> Array | Non
             seconds = seconds * 60 + digits.cast("float64").to_numpy(zero_copy_only=False)
     if pc.any(wrong := pc.and_not(text.is_valid(), read)).as_py():
         _refuse(cells, wrong, "which is not a time. Use seconds, h:mm:ss.mmm or an ISO 8601 date")
-    return np.asarray(np.round(seconds, 9), np.float64)
+    rounded: Array = np.asarray(seconds, np.float64).round(9)
+    return rounded

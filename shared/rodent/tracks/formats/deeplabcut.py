@@ -35,9 +35,13 @@ def parse_sheet(sheet: Sheet, most_bytes: int) -> RawTracks | None:
         for level in ("individuals", "bodyparts")
         if level in firsts
     ]
-    named = {n: [*(level[n] for level in levels), cell] for n, cell in enumerate(coords) if cell}
+    named = {
+        n: [*(level[n] for level in levels), cell]
+        for n, cell in enumerate(coords)
+        if plain(cell) in ("coords", "x", "y", "likelihood")
+    }
     numbers = {n: " ".join(name) if n else "frame" for n, name in named.items()}
-    columns = read_columns(sheet, last, numbers, most_bytes)
+    columns = read_columns(sheet, last, numbers, most_bytes, spelt=False)
     return _tracks(((named[n], columns[n]) for n in named if n), columns[0])
 
 
@@ -66,7 +70,9 @@ def parse_hdf5(file: Hdf5) -> RawTracks | None:
                 items, levels = f"{group}/block{number}_items", list[Array]()
                 while f"{items}_level{len(levels)}" in file:
                     texts = file.texts(f"{items}_level{len(levels)}")
-                    levels.append(texts[file.array(f"{items}_label{len(levels)}")])
+                    codes = file.array(f"{items}_label{len(levels)}")
+                    check_columns(codes.size)
+                    levels.append(texts[codes])
                 values = file.array(f"{group}/block{number}_values")
                 columns += zip(
                     [name[1:] for name in zip(*levels, strict=True)], values.T, strict=False

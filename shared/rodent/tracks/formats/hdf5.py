@@ -10,6 +10,7 @@ import numpy as np
 from rodent.tracks.raw import Array, Unreadable, check_unpacked
 
 _MOST_OBJECTS = 100_000
+_LEAST_CHUNK_BYTES = 2048  # HDF5 keeps a record of each chunk that it reads
 
 
 class Hdf5:
@@ -48,23 +49,23 @@ class Hdf5:
         return default if value is None else value
 
     def shape(self, path: str) -> tuple[int, ...]:
-        return tuple(self._file[path].shape)
+        return tuple(self._stored_here(path).shape)
 
     def is_text(self, path: str) -> bool:
         return h5py.check_string_dtype(self._file[path].dtype) is not None
 
     def array(self, path: str) -> Array:
         """Return a data set of numbers."""
-        data = self._stored_here(path)
+        data = self._paid_for(path)
         if data.dtype.hasobject:
             raise Unreadable(f"'{path}' holds objects where numbers belong. Export it as CSV")
         return np.asarray(data[()])
 
     def texts(self, path: str) -> Array:
         """Return a data set of text as a flat array of `str`."""
-        data = self._stored_here(path)
         if not self.is_text(path):
-            return self.array(path).astype(str).astype(object).ravel()
+            raise Unreadable(f"'{path}' holds no text where names belong. Export it as CSV")
+        data = self._paid_for(path)
         if data.ndim != 1:
             return np.array([data.asstr("utf-8", "replace")[()]] if not data.ndim else [], object)
         # Each entry can point at the same long text, so only a few are read between checks.
@@ -82,8 +83,14 @@ class Hdf5:
                 f"'{path}' is stored in another file, which is never opened. Save it with all its "
                 "data"
             )
-        count = max(data.size, np.prod(data.chunks or 1, dtype=float))
-        self._spend(count * max(data.dtype.itemsize, 8))
+        return data
+
+    def _paid_for(self, path: str) -> h5py.Dataset:
+        """Count what reading it unpacks, which is whole chunks, before any is read."""
+        data = self._stored_here(path)
+        chunk = np.maximum(data.chunks or data.shape, 1, dtype=float)
+        chunk_bytes = chunk.prod() * max(data.dtype.itemsize, 8)
+        self._spend(np.ceil(data.shape / chunk).prod() * max(chunk_bytes, _LEAST_CHUNK_BYTES))
         return data
 
     def _spend(self, size: float) -> None:

@@ -1,6 +1,7 @@
 """What the names of a table's columns mean."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -23,7 +24,7 @@ _ANIMALS = (
 _SECONDS_IN = {
     **dict.fromkeys(("s", "sec", "secs", "second", "seconds"), 1.0),
     **dict.fromkeys(("ms", "msec", "millisecond", "milliseconds"), 1e-3),
-    **dict.fromkeys(("us", "µs", "μs", "microseconds"), 1e-6),
+    **dict.fromkeys(("us", "μs", "microseconds"), 1e-6),
     **dict.fromkeys(("min", "mins", "minutes"), 60.0),
     **dict.fromkeys(("h", "hours"), 3600.0),
 }
@@ -88,11 +89,14 @@ def is_unit(text: str) -> bool:
 
 def read_names(cells: list[str], options: TrackOptions) -> Names | None:
     """Return what a row means as column names. None unless it has an x and a y."""
-    split = [_without_unit(cell[:200]) for cell in cells]
+    split = [_without_unit(unicodedata.normalize("NFKC", cell[:200])) for cell in cells]
     names = Names(cells, [unit for _, unit in split])
     if options.x_column and options.y_column:
         x, y = names.find(options.x_column), names.find(options.y_column)
         names.pairs = {} if x is None or y is None else {None: Pair(x, y)}
+        for name in (options.x_column, options.y_column):
+            if names.pairs and [plain(cell) for cell in cells].count(plain(name)) > 1:
+                raise _repeated(name)
     else:
         names.pairs = _pairs([stem for stem, _ in split])
     if not names.pairs:
@@ -116,6 +120,13 @@ def read_names(cells: list[str], options: TrackOptions) -> Names | None:
     return names
 
 
+def _repeated(name: str) -> Unreadable:
+    return Unreadable(
+        f"it has more than one {shorten(name)} column. Give each a name of its own and choose with "
+        "x_column and y_column or, if it is DeepLabCut's, keep its first column and header whole"
+    )
+
+
 def _without_unit(cell: str) -> tuple[str, str]:
     if found := _BRACKETED.fullmatch(cell):
         return found[1], found[2]
@@ -134,9 +145,6 @@ def _pairs(stems: list[str]) -> dict[str | None, Pair]:
     for part, roles in parts.items():
         if (xs := roles.get("x")) and (ys := roles.get("y") or roles.get("z")):
             if len(xs) > 1 or len(ys) > 1:
-                raise Unreadable(
-                    f"it has more than one {shorten(stems[max(xs, ys, key=len)[0]])} column. "
-                    "Choose with x_column and y_column, or delete the others"
-                )
+                raise _repeated(stems[max(xs, ys, key=len)[0]])
             pairs[part or None] = Pair(xs[0], ys[0], roles.get("likelihood", [None])[0])
     return {None: pairs[None]} if None in pairs else pairs

@@ -27,6 +27,8 @@ def parse_rows(sheet: Sheet, last: int, names: Names, most_bytes: int) -> RawTra
     labels = [places[name] for name in _LABELS if name in places]
     read = read_columns(sheet, last, numbers, most_bytes, labels)
     columns = {name: read[column] for name, column in places.items()}
+    is_row = ~np.isnan(columns["step"]) | ~np.isnan(columns["time"]) | ~np.isnan(columns["x"])
+    columns = {name: values[is_row] for name, values in columns.items()}
     tracked = _flags(columns["tracked"], "tracked") if "tracked" in columns else True
     x, z = (np.where(tracked, columns[name], np.nan) for name in "xz")
     arena = columns.get("arena")

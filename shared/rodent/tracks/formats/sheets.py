@@ -15,13 +15,14 @@ import charset_normalizer
 import pandas as pd
 
 from rodent.schemas import limits
-from rodent.tracks.raw import Unreadable, check_columns, check_unpacked
+from rodent.tracks.raw import Unreadable, check_columns, check_unpacked, plain
 
 _HEAD_LINES = 500
 _HEAD_CHARACTERS = 2_000_000
 _ENCODING_BYTES = 65_536
-_CELLS_AT_ONCE = 2_000_000
-_FEW_COLUMNS = 16
+_CELLS_AT_ONCE = 500_000
+_WORKSHEET_ROWS = 2**20  # Excel's own limit
+_FOOTER_ROWS, _TOTALS = 10, ("total", "totals", "sum", "mean", "average")
 _SEPARATORS = "\t;,| "
 _NUMBER = re.compile(r"[-+]?\d[\d:]*([.,]\d+)?([eE][-+]?\d+)?")
 
@@ -30,8 +31,9 @@ _NUMBER = re.compile(r"[-+]?\d[\d:]*([.,]\d+)?([eE][-+]?\d+)?")
 class Sheet:
     head: list[list[str]]
     """The first rows that are not blank, with each cell trimmed."""
-    blocks: Callable[[int, list[int]], Iterator[pd.DataFrame]]
-    """Given the last row of `head` to skip and some columns, yields the rest, indexed by line."""
+    blocks: Callable[[int, list[int], bool], Iterator[pd.DataFrame]]
+    """Given the last row of `head` to skip, some columns and whether to keep their spelling, yields
+    the rest, indexed by line."""
     typed: bool = False
     """Whether it holds values and not text, so that no row is a mere blank line."""
 
@@ -52,7 +54,7 @@ def frame_sheet(frame: pd.DataFrame) -> Sheet:
             frame = frame.reset_index(names="timestamp", allow_duplicates=True)
         head = [[str(name).strip() for name in frame.columns]]
     cells = frame.set_axis(range(frame.shape[1]), axis=1).set_axis(range(1, len(frame) + 1))
-    return Sheet(head, lambda _, columns: iter([cells[columns]]), typed=True)
+    return Sheet(head, lambda _last, columns, _spelt: iter([cells[columns]]), typed=True)
 
 
 @contextmanager
@@ -81,13 +83,17 @@ def workbook_sheets(file: BinaryIO, most_bytes: int) -> Iterator[tuple[str, Shee
         check_unpacked(sum(member.file_size for member in archive.infolist()), most_bytes)
     with warnings.catch_warnings(action="ignore", category=UserWarning):  # about styles
         workbook = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
+    check_columns(len(workbook.worksheets))
     for worksheet in workbook.worksheets:
         worksheet.reset_dimensions()  # exporters state them wrongly
         text = io.StringIO()
         writer = csv.writer(text, delimiter="\t", lineterminator="\n")
         for number, row in enumerate(worksheet.iter_rows(values_only=True)):
+            if number >= _WORKSHEET_ROWS:
+                raise Unreadable("a sheet has more rows than Excel allows. Export it as CSV")
+            check_columns(len(row))
             written += writer.writerow(row)
-            check_unpacked(max(written, number), most_bytes)
+            check_unpacked(written, most_bytes)
         text.seek(0)
         yield worksheet.title, _delimited(text, "\t")
 
@@ -101,7 +107,7 @@ def _delimited(text: io.TextIOBase, separator: str = "") -> Sheet:
     head, ends = [row for row, _ in found if any(row)], [end for row, end in found if any(row)]
     check_columns(max(map(len, head), default=0))
 
-    def blocks(last: int, columns: list[int]) -> Iterator[pd.DataFrame]:
+    def blocks(last: int, columns: list[int], spelt: bool) -> Iterator[pd.DataFrame]:
         # A spare column shows a row that runs past the names, as a split decimal comma does.
         named = max(max(n for n, cell in enumerate(row) if cell) for row in head[: last + 1]) + 1
         width = max(len(row) for row, end in found if end >= ends[last]) + 1
@@ -109,13 +115,11 @@ def _delimited(text: io.TextIOBase, separator: str = "") -> Sheet:
         text.seek(0)
         for _ in range(ends[last]):
             text.readline()
-        # pandas is quick to parse numbers but can miss their last bit, so a few are kept as text.
-        as_text = columns if len(columns) <= _FEW_COLUMNS else []
         with pd.read_csv(
             text,
             sep=separator,
             names=range(width),
-            dtype=dict.fromkeys(as_text, str),
+            dtype=dict.fromkeys(columns, str) if spelt else None,
             keep_default_na=False,
             na_values=[""],
             skipinitialspace=True,
@@ -132,13 +136,25 @@ def _delimited(text: io.TextIOBase, separator: str = "") -> Sheet:
                         f"line {long[0]:,} has more cells than there are column names. If commas "
                         "are both its separator and its decimal mark, export it with semicolons"
                     )
+                _refuse_totals(chunk)
                 yield chunk[columns]
 
     return Sheet(head, blocks)
 
 
+def _refuse_totals(chunk: pd.DataFrame) -> None:
+    """A row of sums, headed in a column that is not read, would pass for a sample."""
+    if chunk[0].dtype.kind == "O":
+        firsts = chunk[0].dropna().tail(_FOOTER_ROWS)
+        for line, cell in firsts.items():
+            if plain(cell) in _TOTALS:
+                raise Unreadable(f"line {line:,} is headed '{plain(cell)}'. Delete that row")
+
+
 def _numbers_between(lines: list[str], separator: str) -> int:
     """Count the cells that are numbers, if the lines are split there. The right mark gives most."""
+    if separator == " ":  # not where spaces only pad another separator
+        lines = [line for line in lines if not re.search(r" [;,|\t]", line)]
     cells = (line[:2000].split(separator) for line in lines)
     count = sum(bool(_NUMBER.fullmatch(cell.strip(" \"'\n"))) for row in cells for cell in row)
     return count or any(separator in line for line in lines)

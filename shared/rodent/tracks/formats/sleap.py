@@ -3,7 +3,7 @@
 import numpy as np
 
 from rodent.tracks.formats.hdf5 import Hdf5
-from rodent.tracks.raw import RawTracks, Series, Unreadable, check_columns, check_frames
+from rodent.tracks.raw import RawTracks, Series, Unreadable, check_frames, check_series
 
 
 def parse_hdf5(file: Hdf5) -> RawTracks | None:
@@ -19,13 +19,13 @@ def parse_hdf5(file: Hdf5) -> RawTracks | None:
             "with SLEAP's usual order of axes"
         )
     check_frames(shape[3])
-    check_columns(shape[0])
-    check_columns(len(nodes))
+    check_series(shape[0] * max(len(nodes), 1))
     tracks = file.array("tracks").astype(np.float64, copy=False)
     scores = None
     if "point_scores" in file and file.shape("point_scores") == (shape[0], *shape[2:]):
         scores = file.array("point_scores").astype(np.float64, copy=False)
-    animals = list(file.texts("track_names")) if "track_names" in file else []
+    is_named = "track_names" in file and file.is_text("track_names")  # else it is empty numbers
+    animals = list(file.texts("track_names")) if is_named else []
     if len(set(animals)) != len(tracks):
         animals = [f"track_{number}" for number in range(len(tracks))]
     series = [

@@ -11,7 +11,7 @@ from rodent.tracks.formats import deeplabcut, runs
 from rodent.tracks.formats.cells import read_columns
 from rodent.tracks.formats.names import Names, is_unit, read_names
 from rodent.tracks.formats.sheets import Sheet
-from rodent.tracks.raw import Array, RawTracks, Series, Unreadable, check_columns
+from rodent.tracks.raw import Array, RawTracks, Series, Unreadable, check_series, plain
 
 
 class NoTrack(Unreadable):
@@ -25,7 +25,7 @@ def parse_sheet(sheet: Sheet, options: TrackOptions, most_bytes: int) -> RawTrac
     last, names = _find_names(sheet, options)
     if runs.is_run(names) and not options.x_column:
         return runs.parse_rows(sheet, last, names, most_bytes)
-    kind = _format(names)
+    kind = _format(names, sheet.head[:last])
     below = sheet.head[last + 1] if last + 1 < len(sheet.head) else []
     if any(is_unit(below[pair.x]) for pair in names.pairs.values() if pair.x < len(below)):
         last += 1
@@ -42,6 +42,10 @@ def parse_sheet(sheet: Sheet, options: TrackOptions, most_bytes: int) -> RawTrac
         time=names.time,
         clocked=_has_clock(names),
     )
+    if names.animal is not None:  # a row with a label and no number, such as a note, is no animal
+        kept = np.any([~np.isnan(columns[n]) for n in wanted if n is not None], axis=0)
+        if _has_clock(names) and kept.any():
+            columns = {column: values[kept] for column, values in columns.items()}
     if names.time is not None:
         columns[names.time] = columns[names.time] * names.seconds_per_unit()
     is_ethovision = kind == "ethovision"
@@ -73,12 +77,15 @@ def _find_names(sheet: Sheet, options: TrackOptions) -> tuple[int, Names]:
     )
 
 
-def _format(names: Names) -> TrackFormat:
-    if names.has("X center") and (names.has("Trial time") or names.has("Recording time")):
+def _format(names: Names, titles: list[list[str]]) -> TrackFormat:
+    # Any one sign is enough, since columns can be left out and a plain table would be mirrored.
+    clocks = names.has("Trial time") + names.has("Recording time")
+    is_headed = any(plain(row[0]).endswith("headerlines") for row in titles)
+    if is_headed or clocks == 2 or (clocks and any(names.has(f"X {p}") for p in names.pairs)):
         return "ethovision"
     if any(names.has(f"{part} position X") for part in names.pairs):
         return "anymaze"
-    if names.has("track", "frame_idx", "instance.score"):
+    if names.has("frame_idx", "instance.score"):
         return "sleap"
     if names.has("Frame", "X", "Y") and (names.has("Distance_px") or names.has("Start_Frame")):
         return "eztrack"
@@ -89,7 +96,7 @@ def _series(kind: TrackFormat, names: Names, columns: dict[int, Array]) -> Itera
     animals: dict[str, Array | slice] = {"": slice(None)}
     if names.animal is not None:
         codes, labels = pd.factorize(columns[names.animal])
-        check_columns(len(labels))
+        check_series(len(labels) * len(names.pairs))
         if len(labels) == 1:
             animals = {labels[0]: slice(None)}
         else:
