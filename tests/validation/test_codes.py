@@ -200,6 +200,8 @@ CASES = [
         ["whole", "nset"],
         True,
     ),
+    setting("too-many-bins", "/simulation/bin_s", 0.14, 0.15, "2,143 time bins", [], False),
+    setting("invalid-value", f"{NEST}/id", "readout", "nest", "read-outs' columns", ["readout"]),
     setting("event-after-end", f"{DOOR}/events/0/step", 3000, 2999, "3,000", ["gate"]),
     setting("event-after-end", "/stimuli/1/events/1/step", 4000, 901, "4,000", ["tone"]),
     setting("event-after-end", "/treatment/administration_step", 3500, 0, "3,500", ["saline"]),
@@ -212,6 +214,7 @@ WARNINGS = {
     "stimulus-outside-arena",
     "bridge-by-name-only",
     "event-after-end",
+    "too-many-bins",
 }
 each_case = pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case.code}{case.pointer}")
 

@@ -8,7 +8,7 @@ from fastapi import APIRouter, FastAPI
 from fastapi_offline import FastAPIOffline
 
 from rodent import __version__
-from rodent_gateway import checks, health, live, models, pages, weather
+from rodent_gateway import checks, health, live, models, pages, readouts, weather
 from rodent_gateway.accounts import profile, second_factor, session, signing_in, tokens
 from rodent_gateway.batches import measures
 from rodent_gateway.batches import routes as batches
@@ -37,6 +37,7 @@ _FEATURES = (
     measures,
     runs,
     review,
+    readouts,
     models,
     live,
     weather,

@@ -1,14 +1,17 @@
 """What submitting a batch and submitting a run have in common."""
 
 import hashlib
+from collections.abc import Iterable
 from typing import Annotated, Any, Literal
 from uuid import UUID
 
 from fastapi import Header
 from pydantic import Field
 
+from rodent.errors import RodentError
 from rodent.schemas.messages import AcceptedPlan, GivenObject, JsonObject, Plan
 from rodent.schemas.models import ModelReference
+from rodent.schemas.readouts import count_bins
 from rodent_gateway.context import Caller
 from rodent_gateway.experiments.store import find_version
 from rodent_service.callers import require_role
@@ -19,6 +22,7 @@ from rodent_service.problems import Problem
 from rodent_service.quotas import take_turn, too_much
 
 MOST_STEPS = 10_000_000
+MOST_READOUT_VALUES = 5_000
 
 IdempotencyKey = Annotated[
     str | None,
@@ -75,10 +79,33 @@ async def plan_work(
         first = changes.get("0", [])
         chosen = {"controller": {"model": asked.model.model_dump()}}
         changes = changes | {"0": [*(first if isinstance(first, list) else [first]), chosen]}
+    if not variants:
+        count_readout_values([version["document"]], steps)
     if not (changes or variants):
         return version, steps, AcceptedPlan(changes={}, variants={}, warnings=[])
     plan = Plan(document=version["document"], steps=steps, changes=changes, variants=variants)
     return version, steps, await caller.gateway.validation.ask("/plans", plan, AcceptedPlan)
+
+
+def count_readout_values(documents: Iterable[JsonObject], steps: int) -> int:
+    """Return how many columns the read-outs and time bins of all these make, or refuse them."""
+    bins_by_column: dict[tuple[str, float | None], int] = {}
+    for document in documents:
+        bin_s, dt = document["simulation"].get("bin_s"), document["simulation"]["dt"]
+        try:
+            bins = count_bins(steps * dt, bin_s)
+        except RodentError as refusal:
+            raise too_much(str(refusal)) from None
+        for readout in document.get("readouts", ()):
+            key = readout["id"], bin_s
+            bins_by_column[key] = max(bins, bins_by_column.get(key, 0))
+    count = len({name for name, _ in bins_by_column}) + sum(bins_by_column.values())
+    if count > MOST_READOUT_VALUES:
+        raise too_much(
+            f"The read-outs and their time bins make {count:,} values a run, and the limit for "
+            f"queued work is {MOST_READOUT_VALUES:,}. Use longer bins, or fewer read-outs."
+        )
+    return count
 
 
 def models_of(version: Row, plan: AcceptedPlan) -> list[Row]:

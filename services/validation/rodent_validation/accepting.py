@@ -9,8 +9,8 @@ from rodent.geometry import whole_plan
 from rodent.schemas import Diagnostic, Document
 from rodent.schemas.document import document_sha256
 from rodent.schemas.messages import Accepted, AcceptedPlan, JsonObject, Plan, Template
-from rodent.validation import Edit, EditBus, check_content, check_data
-from rodent.validation.overrides import overrides_to_patch
+from rodent.validation import check_content, check_data
+from rodent.validation.overrides import overridden
 from rodent_presets import preset_paths
 from rodent_service.logs import log
 
@@ -44,8 +44,7 @@ def accept_plan(plan: Plan) -> AcceptedPlan:
     documents, warnings = {}, []
     for name, overrides in plan.variants.items():
         try:
-            patch = overrides_to_patch(plan.document, overrides)
-            checked = check_data(EditBus(plan.document).dry_run(Edit("variant", patch)).document)
+            checked = check_data(overridden(plan.document, overrides))
             documents[name] = checked.document()
         except InvalidExperiment as faults:
             raise InvalidExperiment(_of_variant(name, faults.diagnostics)) from None

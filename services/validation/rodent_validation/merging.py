@@ -4,11 +4,11 @@ from typing import Any
 
 from rodent.schemas.differences import has_ids
 from rodent.schemas.messages import Clash, JsonObject, Merge, Merged
-from rodent_validation.renaming import rename_what_both_added
+from rodent_validation.renaming import follow_new_ids, rename_what_both_added
 
 _ABSENT: Any = object()
 _FORMS = ("rect", "circle", "polygon", "zone", "stay_s")
-_LEFT_OUT_IF_EMPTY = ("arenas", "entry_points", "triggers")
+_LEFT_OUT_IF_EMPTY = ("arenas", "entry_points", "triggers", "readouts")
 
 
 def merge(asked: Merge) -> Merged:
@@ -44,6 +44,7 @@ def merge(asked: Merge) -> Merged:
         }
         return {key: value for key, value in values.items() if value is not _ABSENT}
 
+    follow_new_ids(asked.base, asked.mine, asked.theirs)
     renamed = list(rename_what_both_added(asked.base, asked.mine, asked.theirs))
     document = members(asked.base, asked.mine, asked.theirs, ())
     return Merged(document=document, clashes=clashes, renamed=renamed)

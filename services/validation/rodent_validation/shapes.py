@@ -2,6 +2,7 @@
 
 from rodent.errors import InvalidExperiment
 from rodent.geometry.shapes import region_corners
+from rodent.schemas.definitions import definitions_of
 from rodent.schemas.messages import Area, Geometry, Inspection, JsonObject, RegionShape, SolidShape
 from rodent.validation import check_content, check_data, reach_by_arena
 from rodent.validation.subject import Subject
@@ -53,15 +54,19 @@ def geometry_of(data: JsonObject, arena: str | None = None) -> Geometry:
 
 def inspect(content: bytes) -> Inspection:
     report, _, source, subject = check_content(content)
+    definitions = definitions_of(subject.document) if subject else {}
     if subject is None or any(found.category in _UNREADABLE for found in report.errors):
         text = source.text if source else None
-        return Inspection(report=report, document=None, text=text, unreachable=[])
+        return Inspection(
+            report=report, document=None, text=text, unreachable=[], definitions=definitions
+        )
     sealed = {arena: unreachable for arena, (_, unreachable) in _reach(subject).items()}
     return Inspection(
         report=report,
         document=subject.document.to_dict(),
         unreachable=sealed[subject.document.arena.id],
         unreachable_by_arena=sealed,
+        definitions=definitions,
     )
 
 

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import pydantic_core
 
@@ -10,14 +11,26 @@ from rodent.analysis import tables
 from rodent.files import TABLE_SUFFIXES, PathLike, check_destination, header_path, replacing
 from rodent.schemas import Document
 from rodent.schemas.definitions import definitions_of
+from rodent.validation.overrides import overridden
 
 FORMAT = "rodent-batch"
 
 
-def write_batch(path: PathLike, columns: tables.Columns, provenance: Mapping[str, object]) -> Path:
+def documents_of(provenance: Mapping[str, Any]) -> dict[str | None, Document]:
+    """Return what was run: each variant's document by its name, or the only one under None."""
+    base, variants = provenance["document"], provenance.get("variants") or {None: {}}
+    return {
+        name: Document.model_validate(overridden(base, made)) for name, made in variants.items()
+    }
+
+
+def write_batch(path: PathLike, columns: tables.Columns, provenance: Mapping[str, Any]) -> Path:
     """Write the table with its provenance and definitions. A CSV's go into a file beside it."""
     definitions = definitions_of(Document.model_validate(provenance["document"]))
     provenance = {**provenance, "definitions": definitions}
+    if provenance.get("variants"):
+        own = {name: definitions_of(one) for name, one in documents_of(provenance).items()}
+        provenance["variant_definitions"] = {n: d for n, d in own.items() if d != definitions}
     target = check_destination(path, TABLE_SUFFIXES)
     with replacing(target) as scratch:
         if scratch.suffix == ".csv":

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -11,8 +12,9 @@ from rodent.analysis.tables import Array
 from rodent.engine.tables.scheme import counted_readouts
 from rodent.errors import RodentError
 from rodent.schemas import Document
+from rodent.schemas.base import READOUT
 from rodent.schemas.definitions import definitions_of
-from rodent.schemas.readouts import UNITS, Ratio
+from rodent.schemas.readouts import UNITS, Ratio, count_bins
 from rodent.schemas.records import Summary
 
 if TYPE_CHECKING:
@@ -34,21 +36,44 @@ def readout_arrays(document: Document, scores: Array, duration: Array) -> Summar
     )
     summary: Summary = {"readouts": whole, "definitions": definitions_of(document)}
     if width := document.simulation.bin_s:
-        edges = (np.arange(len(bins) + 1) * width).round(9).tolist()
-        summary["bins"] = [
-            {"start_s": start, "end_s": np.clip(duration, start, end), "readouts": readouts}
-            for start, end, readouts in zip(edges, edges[1:], bins, strict=False)
-        ]
+        spans = zip(_spans(width, len(bins), duration), bins, strict=True)
+        summary["bins"] = [span | {"readouts": readouts} for span, readouts in spans]
     return summary
+
+
+def _spans(width: float, count: int, duration: Array) -> list[Summary]:
+    edges = (np.arange(count + 1) * width).round(9).tolist()
+    return [{"start_s": a, "end_s": np.clip(duration, a, b)} for a, b in itertools.pairwise(edges)]
+
+
+def _column(name: str, start_s: float | None = None) -> str:
+    return f"{READOUT}.{name}" + ("" if start_s is None else f".from_{start_s:.10g}s")
 
 
 def readout_columns(summary: Summary) -> dict[str, Any]:
     """Return the read-outs under the names of a table's columns."""
-    columns = {f"readout.{name}": value for name, value in summary.get("readouts", {}).items()}
+    columns = {_column(name): value for name, value in summary.get("readouts", {}).items()}
     for period in summary.get("bins", ()):
-        start = f"from_{period['start_s']:.10g}s"
-        columns |= {f"readout.{name}.{start}": v for name, v in period["readouts"].items()}
+        columns |= {_column(name, period["start_s"]): v for name, v in period["readouts"].items()}
     return columns
+
+
+def readouts_in_columns(document: Document, columns: Mapping[str, Any], seconds: float) -> Summary:
+    """Undo `readout_columns`, for runs that were to last this long."""
+
+    def values(start_s: float | None = None) -> dict[str, Any]:
+        return {one.id: columns.get(_column(one.id, start_s)) for one in document.readouts}
+
+    duration = columns["duration_s"]
+    summary = {
+        "duration_s": duration,
+        "readouts": values(),
+        "definitions": definitions_of(document),
+    }
+    if width := document.simulation.bin_s:
+        spans = _spans(width, count_bins(seconds, width), duration)
+        summary["bins"] = [span | {"readouts": values(span["start_s"])} for span in spans]
+    return summary
 
 
 def readout_table(document: Document, summary: Summary, each: Mapping[str, Any]) -> pd.DataFrame:

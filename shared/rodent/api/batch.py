@@ -18,12 +18,12 @@ from rodent.analysis.run import Run
 from rodent.analysis.summary import flatten_summary, summary_arrays
 from rodent.api.running import Recipe
 from rodent.engine import Totals
-from rodent.engine.scorer import count_bins
 from rodent.engine.simulation import Progress
 from rodent.errors import RodentError, shorten
 from rodent.files import PathLike
 from rodent.schemas import Document, limits
 from rodent.schemas.base import Seed, Workers, checked
+from rodent.schemas.readouts import count_bins
 
 if TYPE_CHECKING:
     import pandas as pd

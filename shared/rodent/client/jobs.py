@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Self
 from rodent.analysis import batch_files, tables
 from rodent.analysis.run import Run, run_from_parquet
 from rodent.client.connection import Connection, Json
-from rodent.errors import RodentError
+from rodent.errors import RodentError, shorten
 from rodent.files import PathLike
 from rodent.schemas.base import Seed, Step, checked
 
@@ -117,6 +117,37 @@ class HostedBatch:
 
     def to_dataframe(self) -> pd.DataFrame:
         return tables.to_dataframe(self.columns)
+
+    @property
+    def definitions(self) -> dict[str, str]:
+        """What each read-out means. `readouts()` also has those that a variant changed."""
+        return dict(self.provenance["definitions"])
+
+    def readouts(self, *, bin_s: float | None = None) -> pd.DataFrame:
+        """Return a row for each run and read-out, with its definition: whole, or in time bins."""
+        import pandas as pd
+
+        from rodent.analysis.readouts import readout_table, readouts_in_columns
+
+        documents, runs, parts = batch_files.documents_of(self.provenance), self.to_dataframe(), []
+        declaring = {name: one for name, one in documents.items() if one.readouts}
+        for variant, document in (declaring or documents).items():
+            clock = document.simulation
+            if document.readouts and bin_s not in (None, clock.bin_s):
+                kept = f"time bins of {clock.bin_s:g} s" if clock.bin_s else "no time bins"
+                raise RodentError(
+                    f"This batch was run with {kept}, and has no paths to divide anew. Set "
+                    f"simulation.bin_s to {shorten(bin_s)}, save, and submit it again."
+                )
+            clock.bin_s = bin_s
+            rows = runs if variant is None else runs[runs["variant"] == variant]
+            columns = {str(name): column.to_numpy() for name, column in rows.items()}
+            summary = readouts_in_columns(document, columns, self.provenance["steps"] * clock.dt)
+            each = {
+                name: columns[name] for name in ("variant", "seed", "simulated") if name in rows
+            }
+            parts.append(readout_table(document, summary, each))
+        return pd.concat(parts, ignore_index=True)
 
     def export(self, path: PathLike) -> Path:
         return batch_files.write_batch(path, self.columns, self.provenance)

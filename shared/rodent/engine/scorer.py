@@ -1,7 +1,6 @@
 """Keeps the read-outs of some rats up to date, as their footprints come."""
 
 import copy
-import math
 from collections.abc import Sequence
 from typing import Self
 
@@ -10,8 +9,7 @@ import numpy as np
 from rodent.engine.kernels import scoring
 from rodent.engine.kernels.scoring import NOTE, TICKS_A_SECOND, UNITS_A_CM, Scheme, Scores
 from rodent.engine.kernels.world_layout import NONE, Array
-from rodent.errors import RodentError
-from rodent.schemas import limits
+from rodent.schemas.readouts import count_bins
 
 _SCALES = dict.fromkeys(
     (scoring.TIME, scoring.NEAR_WALLS, scoring.IMMOBILITY, scoring.LATENCY), TICKS_A_SECOND
@@ -20,17 +18,6 @@ _SCALES = dict.fromkeys(
 
 def ticks_of(seconds: Array | Sequence[float]) -> Array:
     return np.asarray(np.multiply(seconds, TICKS_A_SECOND).round().astype(np.int64))
-
-
-def count_bins(seconds: float, bin_s: float | None) -> int:
-    """Return how many time bins cover a duration, the last perhaps in part."""
-    bins = math.ceil(round(seconds / bin_s, 9)) if bin_s else 0
-    if bins > limits.BINS:
-        raise RodentError(
-            f"{seconds:g} s make {bins:,} time bins of {bin_s:g} s, and the limit is "
-            f"{limits.BINS:,}. Use longer bins."
-        )
-    return bins
 
 
 class Scorer:

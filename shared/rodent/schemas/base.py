@@ -18,6 +18,7 @@ from rodent.errors import InvalidExperiment, UnknownName
 from rodent.schemas import limits
 from rodent.schemas.faults import explain
 
+READOUT = "readout"
 UNASSIGNED = "unassigned"
 
 
@@ -60,6 +61,8 @@ def unwritten(default: Any, **options: Any) -> Any:
 def _not_reserved(name: str) -> str:
     if name == UNASSIGNED:
         raise ValueError(f"'{UNASSIGNED}' is kept for floor outside every region; pick another id")
+    if name == READOUT:
+        raise ValueError(f"'{READOUT}' is kept for the read-outs' columns; pick another id")
     return name
 
 

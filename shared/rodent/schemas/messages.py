@@ -161,6 +161,8 @@ class Inspection(Message):
     """In the first arena."""
     unreachable_by_arena: dict[str, Area] = {}
     """The free floor that the rat cannot get to, by the id of each arena."""
+    definitions: dict[str, str] = {}
+    """What each sound read-out means."""
 
 
 class GeometryRequest(DocumentMessage):

@@ -1,9 +1,11 @@
 """Read-outs: the measures that a test reports, declared from a few general ones."""
 
+import math
 from typing import Annotated, Literal
 
 from pydantic import Discriminator, Field, Tag
 
+from rodent.errors import RodentError
 from rodent.schemas import limits
 from rodent.schemas.base import (
     ANY_CASE,
@@ -135,3 +137,14 @@ Readout = Annotated[
 
 UNITS = {"time": "s", "distance": "cm", "latency": "s", "near_walls": "s", "immobility": "s"}
 """By type. The others are counts or shares."""
+
+
+def count_bins(seconds: float, bin_s: float | None) -> int:
+    """Return how many time bins cover a duration, the last perhaps in part."""
+    bins = math.ceil(round(seconds / bin_s, 9)) if bin_s else 0
+    if bins > limits.BINS:
+        raise RodentError(
+            f"{seconds:g} s make {bins:,} time bins of {bin_s:g} s, and the limit is "
+            f"{limits.BINS:,}. Use longer bins."
+        )
+    return bins

@@ -6,6 +6,7 @@ from typing import Any
 
 from rodent.errors import RodentError, UnknownName, shorten
 from rodent.schemas.diagnostics import Patch, Path
+from rodent.validation.edits import Edit, EditBus
 from rodent.validation.findings import (
     IN_AN_ARENA,
     arena_of,
@@ -34,10 +35,19 @@ def overrides_to_patch(document: dict[str, Any], overrides: Mapping[str, object]
     ]
 
 
+def overridden(document: dict[str, Any], overrides: Mapping[str, object]) -> Any:
+    """Return a copy with the overrides made. It is not checked."""
+    return (
+        EditBus(document).dry_run(Edit("variant", overrides_to_patch(document, overrides))).document
+    )
+
+
 def _unwritten(holder: Path) -> tuple[str, ...]:
     """Return the fields that even a filled-in document may leave out of an object."""
     if not holder:
-        return "arenas", "triggers"
+        return "arenas", "triggers", "readouts"
+    if holder == ("simulation",):
+        return ("bin_s",)
     if holder == arena_of(holder):
         return "id", "label", "entry_points"
     return ("arena",) if holder[0] == "stimuli" and holder == object_of(holder) else ()

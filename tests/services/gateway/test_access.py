@@ -111,6 +111,8 @@ ROUTES = {
     f"GET {B}/measures": route(READ),
     f"GET {B}/distribution": route(READ, params={"measure": "distance_cm"}),
     f"GET {B}/ranking": route(READ, params={"measure": "distance_cm"}),
+    f"GET {B}/readouts": route(READ),
+    f"GET {R}/readouts": route(READ),
     f"GET {B}/runs/{{seed}}": route(READ, params={"variant": "control"}),
     f"POST {B}/cancel": route(LEAD),  # it is the lead's batch
     f"GET {R}": route(READ),

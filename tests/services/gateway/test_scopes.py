@@ -21,6 +21,8 @@ EDITS = [
     ("arena", {"arenas": [{"id": "annex", "width": 20, "depth": 20}]}),
     ("simulation", {"simulation.dt": 0.05}),
     ("simulation", {"triggers": [trigger("t", "east", action("mark", name="m"), action("end"))]}),
+    ("simulation", {"readouts": [{"id": "east_s", "type": "time", "regions": ["east"]}]}),
+    ("simulation", {"simulation.bin_s": 60}),
     ("rodent", {"rat.heading": 90}),
     ("rodent", {"controller.profile": "explorer"}),
     ("light", {"stimuli.lamp.intensity": 300}),

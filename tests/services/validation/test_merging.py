@@ -97,3 +97,44 @@ def test_two_new_arenas_with_one_id_are_both_kept_with_their_passages():
         ("main", "home_2", "tube_2"),
     ]
     assert rodent.validate(found.document).diagnostics == []
+
+
+def test_two_first_read_outs_with_one_id_are_both_kept_with_their_regions_and_ratios(sides):
+    for side, x in zip(sides[1:], (10, 60), strict=True):
+        side["arena"]["regions"].append({"id": "new", "rect": [x, 70, 20, 20]})
+        side["readouts"] = [
+            {"id": "time_1", "type": "time", "regions": ["new"], "until": ["east", "new"]},
+            {"id": "ratio_1", "type": "ratio", "of": ["time_1"], "over": ["time_1"]},
+        ]
+    found = merged(sides)
+    assert found.clashes == []
+    assert found.document["readouts"] == [
+        *sides[2]["readouts"],
+        {"id": "time_1_2", "type": "time", "regions": ["new_2"], "until": ["east", "new_2"]},
+        {"id": "ratio_1_2", "type": "ratio", "of": ["time_1_2"], "over": ["time_1_2"]},
+    ]
+
+
+def test_my_new_read_out_follows_a_region_that_they_renamed(sides):
+    _, mine, theirs = sides
+    mine["readouts"] = [{"id": "time_1", "type": "time", "regions": ["east"]}]
+    theirs["arena"]["regions"][1]["id"] = "far"
+    assert merged(sides).document["readouts"][0]["regions"] == ["far"]
+    assert merged([sides[0], theirs, mine]).document["readouts"][0]["regions"] == ["far"]
+
+
+def test_an_edit_and_a_new_ratio_follow_a_read_out_that_they_renamed(sides):
+    for side in sides:
+        side["readouts"] = [{"id": "near", "type": "near_walls", "within_cm": 10.0}]
+    _, mine, theirs = sides
+    theirs["readouts"] = [{"id": "edge", "type": "near_walls", "within_cm": 10}]
+    mine["readouts"][0]["within_cm"] = 5
+    mine["readouts"].append({"id": "one", "type": "ratio", "of": ["near"], "over": ["near"]})
+    found = merged(sides)
+    assert (found.clashes, found.document["readouts"]) == (
+        [],
+        [
+            {"id": "edge", "type": "near_walls", "within_cm": 5},
+            {"id": "one", "type": "ratio", "of": ["edge"], "over": ["edge"]},
+        ],
+    )

@@ -6,6 +6,7 @@ import pyarrow as pa
 
 from rodent.analysis import tables
 from rodent.schemas.messages import JsonObject
+from rodent_gateway.submissions import count_readout_values
 from rodent_service.database import Row
 from rodent_service.quotas import too_much
 
@@ -30,9 +31,9 @@ def _columns_of(document: JsonObject) -> int:
     return 15 + 5 * _count(document, "regions") + 6 * sources + 2 * triggers
 
 
-def check_size(documents: Sequence[JsonObject], seeds: int, cost: int) -> None:
+def check_size(documents: Sequence[JsonObject], seeds: int, steps: int, cost: int) -> None:
     runs = seeds * len(documents)
-    width = max(map(_columns_of, documents))
+    width = max(map(_columns_of, documents)) + count_readout_values(documents, steps)
     most = min(MOST_RUNS, MOST_VALUES // width, MOST_WORK // cost)
     if runs > most:
         raise too_much(
@@ -51,7 +52,7 @@ def cut(document: JsonObject, seeds: Sequence[int], cost: int) -> Iterator[list[
 
 
 def join(jobs: list[Row]) -> tables.Columns:
-    """A variant that lacks another's region or source has nulls in those columns."""
+    """A variant that lacks another's region, source or read-out has nulls in those columns."""
     parts = []
     for job in jobs:
         part = pa.ipc.open_stream(job["result"]).read_all()

@@ -142,7 +142,7 @@ async def submit_batch(
     }
     models = models_of(version, plan)
     cost = steps * (chunks.MODEL_COST if models else 1)
-    chunks.check_size(list(documents.values()), len(seeds), cost)
+    chunks.check_size(list(documents.values()), len(seeds), steps, cost)
 
     async with caller.transaction() as db:
         once = Once(db, project, idempotency_key, experiment_id, dict(body))

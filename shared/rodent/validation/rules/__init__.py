@@ -25,6 +25,7 @@ from rodent.validation.rules import (
     region_unreachable,
     start_blocked,
     stimulus_outside_arena,
+    too_many_bins,
     treatment_not_set,
     trigger_unreachable,
 )
@@ -60,5 +61,6 @@ RULES: list[Rule] = [
     stimulus_outside_arena,
     bridge_by_name_only,
     event_after_end,
+    too_many_bins,
     treatment_not_set,
 ]

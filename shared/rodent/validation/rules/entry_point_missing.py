@@ -7,6 +7,7 @@ import shapely
 
 from rodent.errors import shorten
 from rodent.schemas import UNASSIGNED, Point
+from rodent.schemas.base import READOUT
 from rodent.validation.findings import Code, Finding, Fix, put
 from rodent.validation.placing import NoRepair, Placer
 from rodent.validation.protocol import Passage, Watch
@@ -64,7 +65,7 @@ def _create(placer: Placer, passage: Passage, made: dict[tuple[str, str], Fix]) 
     if passage.destination not in made:
         placer.begin()
         stem = re.sub(r"[^A-Za-z0-9_-]+", "_", name).strip("_")
-        stem = stem if stem not in ("", UNASSIGNED) else "entry"
+        stem = stem if stem not in ("", UNASSIGNED, READOUT) else "entry"
         entry = placer.entry_point(site, stem, _landmark(placer.subject, passage))
         patch = [*site.room_for("entry_points"), put((*site.path, "entry_points", "-"), entry)]
         if entry["id"] != name:
