@@ -4,6 +4,7 @@ from rodent.schemas import readouts
 from rodent.schemas.document import Document
 
 _PATTERNS = {
+    "all": "Every entry, also straight from one region to another",
     "alternations": "Runs of three entries in a row that go to three different regions",
     "triplets": "Runs of three entries in a row, which is two fewer than the entries",
     "returns": "Entries to the region that was entered last",

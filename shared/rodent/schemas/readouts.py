@@ -95,7 +95,7 @@ class FirstChoice(_OfEntries):
     against: SomeRegions
 
 
-Pattern = Literal["alternations", "triplets", "returns", "repeats", "different"]
+Pattern = Literal["all", "alternations", "triplets", "returns", "repeats", "different"]
 
 
 class Sequence(_OfEntries):
@@ -103,8 +103,8 @@ class Sequence(_OfEntries):
 
     type: Annotated[Literal["sequence"], ANY_CASE]
     count: Annotated[Pattern, ANY_CASE]
-    """`triplets` of entries in a row, `alternations` among them (three different regions),
-    `returns` to the region entered last, `repeats` of any entered before, or `different` ones."""
+    """`all` the entries, `triplets` of them in a row, `alternations` among those (three different
+    regions), `returns` to the region entered last, `repeats` of any, or `different` regions."""
     first: Annotated[int, Field(strict=True, ge=1, le=1_000_000), WHOLE] | None = None
     """Only this many entries are looked at. Null is all."""
     until: Regions = []

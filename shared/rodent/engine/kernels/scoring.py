@@ -14,7 +14,7 @@ TICKS_A_SECOND = 1_000_000_000
 UNITS_A_CM = 10_000_000
 
 TIME, DISTANCE, NEAR_WALLS, IMMOBILITY, ENTRIES, LATENCY, FIRST_CHOICE = range(7)
-ALTERNATIONS, TRIPLETS, RETURNS, REPEATS, DIFFERENT = range(7, 12)
+ALL, ALTERNATIONS, TRIPLETS, RETURNS, REPEATS, DIFFERENT = range(7, 13)
 WITHIN, RIVAL, STOPS = 1, 2, 4
 """The bits of a region's role in a measure."""
 
@@ -188,7 +188,7 @@ def _arrive(scheme: Scheme, scores: Scores, i: int, footprint: Record, now: int)
             _keep_first(values, current, fresh & WITHIN)
         elif measure.kind == ENTRIES:
             amount = fresh & WITHIN
-        elif measure.kind >= ALTERNATIONS and role & WITHIN:
+        elif measure.kind >= ALL and role & WITHIN:
             amount = _continue_sequence(measure, note, scores.visited[i, number], region)
         values[0] += amount
         values[current] += amount if current else 0
@@ -205,7 +205,9 @@ def _keep_first(values: Array, position: int, value: int) -> None:
 def _continue_sequence(measure: Record, note: Record, visited: Array, region: int) -> int:
     """Add an entry, and return 1 if it completes what the measure counts."""
     is_third, is_return = note.entries >= 2, note.entries >= 1 and region == note.last
-    if measure.kind == ALTERNATIONS:
+    if measure.kind == ALL:
+        counts = True
+    elif measure.kind == ALTERNATIONS:
         counts = is_third and region != note.last != note.before_last != region
     elif measure.kind == TRIPLETS:
         counts = is_third
