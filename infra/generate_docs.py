@@ -103,9 +103,9 @@ def generated_files() -> dict[Path, str]:
 def draw_presets() -> None:
     from matplotlib.figure import Figure
 
-    figure = Figure((17, 15), dpi=80, layout="constrained")
-    for name, ax in zip(rodent.templates(), figure.subplots(3, 3).flat, strict=True):
-        rodent.experiment(name).run().plot(ax=ax)
+    figure = Figure((22, 20), dpi=64, layout="constrained")
+    for number, name in enumerate(rodent.templates(), 1):
+        rodent.experiment(name).run().plot(ax=figure.add_subplot(4, 4, number))
     figure.savefig(DOCS / "images" / "presets.png")
 
 

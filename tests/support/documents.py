@@ -6,7 +6,10 @@ from pathlib import Path
 import rodent
 
 CASES = Path(__file__).parents[1] / "cases"
-PRESETS = ("mcsf", "complex_habitat", "four_room_arena", "light_dark_box", "open_field", "t_maze")
+PRESETS = (
+    *("mcsf", "complex_habitat", "four_room_arena", "light_dark_box", "open_field", "t_maze"),
+    *("elevated_plus_maze", "y_maze", "radial_arm_maze", "barnes_maze"),
+)
 CLOSED_LOOP_PRESETS = ("t_maze_trials", "place_preference", "home_cage_open_field")
 _TOP_LEVEL = {"stimuli", "materials", "controller", "treatment", "triggers", "arenas"}
 

@@ -68,7 +68,11 @@ def _effect(document: Document, trigger: Trigger, action: Action) -> _Happening:
 
 def _treatment(document: Document) -> _Happening:
     treatment = document.treatment
-    return "treatment", treatment.id, treatment.model_dump(exclude={"id", "administration_step"})
+    return (
+        "treatment",
+        treatment.id,
+        treatment.model_dump(exclude={"id", "administration_step", "effect"}),
+    )
 
 
 def scheduled_events(simulation: Simulation) -> list[Event]:

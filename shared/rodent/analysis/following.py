@@ -66,6 +66,7 @@ def _on_clock_of(document: Document, path: Path) -> Document:
         for event in scheduled.events:
             event.step = sample_at(event.step)
     copy.treatment.administration_step = sample_at(copy.treatment.administration_step)
+    copy.treatment.effect = None
     left_out = ("end",) if path.simulated else ("end", "passage")
     for trigger in copy.triggers:
         trigger.actions = [action for action in trigger.actions if action.type not in left_out]

@@ -82,6 +82,8 @@ def readout_table(document: Document, summary: Summary, each: Mapping[str, Any])
 
     if not document.readouts:
         raise RodentError("This experiment declares no read-outs. Add some with readouts.add(...).")
+    if "assumptions" in summary:
+        each = {**each, "assumed_effect": np.ones_like(summary["steps"], np.int64)}
     whole = {"start_s": 0.0, "end_s": summary["duration_s"], "readouts": summary["readouts"]}
     periods, readouts = summary.get("bins", [whole]), document.readouts
     shape = np.size(summary["duration_s"]), len(periods), len(readouts)

@@ -101,6 +101,8 @@ def columns_of(simulation: Simulation, rows: Rows) -> Columns:
     columns |= {name: rows.rat[name] for name in _RESPONSE}
     columns["region"] = Labels(rows.rat["region"], region_ids(simulation.world.plan))
     columns["dominant_source"] = Labels(rows.rat["dominant_source"], sources)
+    if document.treatment.assumed_effect:
+        columns["assumed_effect"] = rows.rat["assumed_effect"]
     if document.arenas:
         _put_in_arenas(simulation, columns)
     columns["simulated"] = np.broadcast_to(True, len(steps))

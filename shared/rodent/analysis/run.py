@@ -54,6 +54,8 @@ class Run:
 
     @property
     def _kind(self) -> str:
+        if "assumptions" in self._summary:
+            return "simulated with an assumed effect"
         return "simulated" if self.provenance["simulated"] else "real"
 
     @property
@@ -79,7 +81,7 @@ class Run:
             document.simulation.bin_s, document.stimuli, document.triggers = bin_s, [], []
             path = path_of_rows(document, self._recorded(), self.provenance["simulated"])
             simulation, times = follow(document, path, record=False)
-            summary = summary_of_first(summary_arrays(document, simulation.totals(), times))
+            summary |= summary_of_first(summary_arrays(document, simulation.totals(), times))
         return readout_table(document, summary, {"simulated": self.provenance["simulated"]})
 
     def to_dataframe(self) -> pd.DataFrame:

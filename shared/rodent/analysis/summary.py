@@ -51,6 +51,7 @@ def summary_arrays(document: Document, totals: Totals, times: Times | None = Non
         "first_firing_s": np.where(totals.firings, times.first_firings, np.nan),
     }
     triggers = _by_id([trigger.id for trigger in document.triggers], by_trigger)
+    effect = document.treatment.assumed_effect
     return (
         {
             "steps": steps,
@@ -68,6 +69,7 @@ def summary_arrays(document: Document, totals: Totals, times: Times | None = Non
             },
         }
         | ({"triggers": triggers} if triggers else {})
+        | ({"assumptions": {"treatment_effect": effect.in_words()}} if effect else {})
         | readout_arrays(document, totals.scores, times.duration)
     )
 
@@ -106,6 +108,8 @@ def _columns(summary: Summary) -> Iterator[tuple[str, Any]]:
     yield from (
         (key, value) for key, value in summary.items() if not isinstance(value, Mapping | list)
     )
+    if "assumptions" in summary:
+        yield "assumed_effect", np.ones_like(summary["steps"], np.int64)[()]
     yield from readout_columns(summary).items()
     response = dict(summary["response"])
     dominant = response.pop("dominant_counts")

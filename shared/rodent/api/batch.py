@@ -62,6 +62,11 @@ class Batch:
         """What each read-out means."""
         return dict(self._summary.get("definitions", {}))
 
+    @property
+    def assumptions(self) -> dict[str, str]:
+        """What the researcher supplied, and the results depend on."""
+        return dict(self._summary.get("assumptions", {}))
+
     def to_dataframe(self) -> pd.DataFrame:
         """Return a row a run. What never happened is NaN."""
         return tables.to_dataframe(self.columns)

@@ -13,6 +13,7 @@ def _number(value: float | None, form: str = ",.1f") -> str | None:
 
 def print_summary(title: str, summary: dict[str, Any]) -> None:
     say((title, "bold"))
+    _print_assumptions(summary.get("assumptions", {}))
     speed, seen = (
         summary["mean_speed_cm_s"] or 0,
         sum(r["steps"] for r in summary["regions"].values()),
@@ -63,6 +64,11 @@ def _bin_rows(bins: list[dict[str, Any]]) -> Iterator[tuple[str, str, str | None
             yield f"{period['start_s']:g} to {period['end_s']:g}", name, _value(value)
 
 
+def _print_assumptions(assumptions: dict[str, str]) -> None:
+    for assumption in assumptions.values():
+        say((assumption, "yellow"))
+
+
 def _print_definitions(definitions: dict[str, str]) -> None:
     for name, definition in definitions.items():
         say((f"{name}: ", "bold"), (definition, "dim"))
@@ -72,6 +78,7 @@ def print_spread(name: str, result: "rodent.Batch") -> None:
     import numpy as np
 
     say((f"{name}: {len(result):,} simulated runs of {result.steps:,} steps\n", "bold"))
+    _print_assumptions(result.assumptions)
     rows = []
     for measure, column in result.columns.items():
         if measure == "distance_cm" or measure.endswith((".time_s", ".mean_exposure", ".firings")):

@@ -2,13 +2,15 @@
 
 import os
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 
 from rodent.engine.kernels.state_layout import BLOCK
 from rodent.engine.kernels.world_layout import Array
 from rodent.engine.simulation import Progress, Simulation
 from rodent.engine.totals import Totals
+from rodent.engine.trail import Reader
+from rodent.engine.traits import Individuals
 from rodent.engine.world import world_of
 from rodent.schemas import Document
 from rodent.schemas.records import Intervention
@@ -28,8 +30,13 @@ def simulate_batch(
     workers: int | None = None,
     progress: Progress | None = None,
     poses: Array | None = None,
+    individuals: Individuals | None = None,
+    reader_of: Callable[[slice], Reader] | None = None,
 ) -> Totals:
-    """Return the totals of each seed's run, which never depend on how the work was shared."""
+    """Return the totals of each seed's run, which never depend on how the work was shared.
+
+    `reader_of` gives the reader for the footprints of a slice of the rats. Threads call it.
+    """
     workers = min(workers or usable_cores(), len(seeds))
     most = _BLOCK_WITH_OWN_AIR if world_of(document).own_air else BLOCK
     rounds = -(-len(seeds) // (most * workers))
@@ -46,7 +53,14 @@ def simulate_batch(
     def run_block(first: int) -> Totals:
         some = slice(first, first + size)
         starts = None if poses is None else poses[some]
-        simulation = Simulation(document, seeds[some], poses=starts, logged=False)
+        simulation = Simulation(
+            document,
+            seeds[some],
+            poses=starts,
+            logged=False,
+            readers=[reader_of(some)] if reader_of else [],
+            individuals={name: values[some] for name, values in (individuals or {}).items()},
+        )
         simulation.run_to(steps, interventions, report)
         return simulation.totals()
 

@@ -13,9 +13,10 @@ from rodent.engine.kernels.stepping import advance
 from rodent.engine.kernels.world_layout import EVENT, Array, Fields
 from rodent.engine.recorder import NO_ROWS, Recorder
 from rodent.engine.scorer import Scorer
-from rodent.engine.state import copy_state, probe_state, set_controller, start_state
+from rodent.engine.state import copy_state, probe_state, start_state
 from rodent.engine.totals import Totals, seconds
 from rodent.engine.trail import Reader, hand_over, steps_that_fit, with_trail
+from rodent.engine.traits import Individuals, set_controller
 from rodent.engine.world import world_of
 from rodent.errors import RodentError
 from rodent.geometry.islands import Island, island_at
@@ -47,6 +48,7 @@ class Simulation:
         logged: bool = True,
         times: Array | None = None,
         readers: Sequence[Reader] = (),
+        individuals: Individuals | None = None,
     ) -> None:
         self.document = document
         self.world = world_of(document)
@@ -57,7 +59,8 @@ class Simulation:
             for name in ("x", "z", "heading_x", "heading_z", "last_x", "last_z"):
                 rats[name][: len(poses)] = poses[name.removeprefix("last_")]
         self.steps_done = 0
-        self.controller = document.controller
+        self.controller, self._individuals = document.controller, individuals or {}
+        self._set_controller()
         self.sources = document.stimuli
         """The sources, where they now stand."""
         self._fields: list[Fields] = []  # of each source, once any has been moved
@@ -206,7 +209,7 @@ class Simulation:
                 name: getattr(made.controller, name) for name in made.controller.model_fields_set
             }
             self.controller = self.controller.model_copy(update=given)
-            set_controller(self.state, self.controller, document.stimuli, self.arrays.rules)
+            self._set_controller()
         self._look_around(switches(document, plan, made))
         self.catch_up()
         self.interventions.append(Intervention(step=self.steps_done, change=made, author=author))
@@ -239,6 +242,10 @@ class Simulation:
     def room(self, first: int, last: int) -> Rows:
         """Return where these rows go, once there is room for them."""
         return self._recorder.rows(first, last) if self._recorder else NO_ROWS
+
+    def _set_controller(self) -> None:
+        own, rules = self._individuals, self.arrays.rules
+        set_controller(self.state, self.document, self.controller, own, rules)
 
     def _move_sources(self, moves: dict[str, Point]) -> None:
         sources, fields = list(self.sources), list(self._fields or self.world.fields_apart)

@@ -1,6 +1,5 @@
 """Makes, copies and sets the state of a block of rats."""
 
-import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -27,9 +26,9 @@ from rodent.engine.kernels.state_layout import (
     Progress,
     State,
 )
-from rodent.engine.kernels.world_layout import NONE, ODOUR, Array, Protocol, Rules, World
+from rodent.engine.kernels.world_layout import NONE, ODOUR, Array, Protocol, World
 from rodent.geometry.shapes import unit_vector
-from rodent.schemas import Controller, Document, Source
+from rodent.schemas import Document
 
 _CACHE_LINE = 64
 _NO_FINALS = Finals(np.empty(0, RATS), np.empty(0, SENSE), np.empty((0, 0), VISIT))
@@ -63,11 +62,13 @@ def start_state(
     state = state._replace(
         recorded=recorded,
         tallied=True,
+        traits=aligned(3 if document.treatment.assumed_effect else 1, TRAITS),
         memory=np.empty((count, len(world.places.places)), MEMORY),
     )
     state.rats["seed"][0, :count] = seeds
     state.memory["way_home"], state.memory["seen"] = FAR, NEVER
-    set_controller(state, document.controller, document.stimuli, world.rules)
+    treatment, scheduled = document.treatment, document.treatment_is_scheduled
+    state.rats["dose_at"] = treatment.administration_step if scheduled else NOT_DUE
     return state
 
 
@@ -153,42 +154,3 @@ def copy_state(state: State) -> State:
         return part
 
     return State(*map(copied, state))
-
-
-def set_controller(
-    state: State, controller: Controller, stimuli: Sequence[Source], rules: Rules
-) -> None:
-    """Turn the baseline's rates per second into its chances and weights per beat."""
-    dt = rules.dt * rules.beat
-    given, traits = controller.resolved_parameters(), state.traits[0]
-    for name in given.keys() & set(TRAITS.names or ()):
-        traits[name] = given[name]
-    traits["vigour_keep"], traits["vigour_kick"] = _drift(given["speed_persistence_s"], 1.0, dt)
-    traits["swerve_keep"], traits["swerve_kick"] = _drift(
-        given["turn_persistence_s"], given["turn_noise"] * (math.pi / 180), dt
-    )
-    traits["stop_chance"], traits["start_chance"] = _switching(
-        given["bout_s"], given["pause_s"], dt
-    )
-    traits["covered_stop_chance"], traits["covered_start_chance"] = _switching(
-        given["bout_s"], given["pause_s"] * given["shelter_rest"], dt
-    )
-    traits["memory_beats"] = given["memory_s"] / dt
-    reactions = {
-        kind: controller.stimulus_response.reaction(kind) for kind in {s.type for s in stimuli}
-    }
-    for sense, source in zip(state.senses, stimuli, strict=True):
-        preference, steering_gain, sense["speed_change"] = reactions[source.type]
-        sense["steering"] = preference * steering_gain
-
-
-def _drift(persistence: float, spread: float, dt: float) -> tuple[float, float]:
-    """Return the share kept, and the noise added, a beat by a value that wanders about zero."""
-    lost = min(dt / (persistence + dt / 2), 1.0)
-    return 1 - lost, spread * math.sqrt(lost * (2 - lost))
-
-
-def _switching(bout: float, pause: float, dt: float) -> tuple[float, float]:
-    """Return the chances a beat of stopping and of starting, which keep the share spent moving."""
-    scale = min(dt, bout, pause)
-    return scale / bout, scale / pause

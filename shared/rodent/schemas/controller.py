@@ -1,6 +1,6 @@
 """The baseline rat's settings: its profiles, and how it answers each kind of stimulus."""
 
-from typing import Annotated, Literal, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
@@ -43,6 +43,16 @@ class Parameters(Model):
     shelter_rest: Annotated[Number, Field(ge=0.01, le=1000)] | None = None
     """How many times longer it pauses under cover."""
 
+
+if TYPE_CHECKING:
+    ParameterName = str
+else:
+    ParameterName = Literal[tuple(Parameters.model_fields)]
+PARAMETER_RANGES: dict[str, tuple[float, float]] = {
+    name: (number["minimum"], number["maximum"])
+    for name, field in Parameters.model_json_schema()["properties"].items()
+    for number in field["anyOf"][:1]
+}
 
 _PROFILE_NAMES: tuple[Profile, ...] = ("balanced", "explorer", "shelter_seeker")
 _PROFILE_TABLE = {

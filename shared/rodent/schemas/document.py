@@ -28,6 +28,7 @@ from rodent.schemas.base import (
     unwritten,
 )
 from rodent.schemas.controller import Controller
+from rodent.schemas.effects import Effect
 from rodent.schemas.materials import MaterialName, MaterialOverride
 from rodent.schemas.readouts import BinSeconds, Readout
 from rodent.schemas.stimuli import Source
@@ -76,7 +77,7 @@ class Rat(Model):
 
 
 class Treatment(Model):
-    """A recorded condition and a scheduled event. It does not change behaviour."""
+    """A recorded condition and a scheduled event. Only an `effect` changes behaviour."""
 
     id: Id = "treatment"
     condition: Annotated[Literal["no_treatment", "placebo", "medicine"], ANY_CASE] = "no_treatment"
@@ -85,6 +86,12 @@ class Treatment(Model):
     administration_step: Step = 0
     chamber: Reference | None = None
     """The region where it is given."""
+    effect: Effect | None = unwritten(None)
+    """What you assume that the medicine does. Under another condition it does nothing."""
+
+    @property
+    def assumed_effect(self) -> Effect | None:
+        return self.effect if self.condition == "medicine" else None
 
 
 class Document(Model):

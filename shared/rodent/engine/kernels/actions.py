@@ -1,7 +1,7 @@
 """Carries out the actions that triggers have planned.
 
 What changes the world waits for the next step to begin, as a scheduled event does, so that a row
-and an observation show the step as it ended. Marks and the run's end do not wait.
+and an observation show the step as it ended. Marks, doses and the run's end do not wait.
 """
 
 from rodent.engine.kernels import triggers
@@ -19,6 +19,7 @@ from rodent.engine.kernels.state_layout import (
     Progress,
 )
 from rodent.engine.kernels.world_layout import (
+    DOSE,
     END,
     MARK,
     NONE,
@@ -33,12 +34,14 @@ from rodent.engine.kernels.world_layout import (
 
 @inline
 def switch(event: Record, rats: Record, senses: Array, shut: Array, i: int) -> None:
-    """Set a door or a source, for an event or an action."""
+    """Set a door or a source, or give a dose, for an event or an action."""
     if event.kind == SET_SOURCE:
         senses[event.target].active[i] = event.on
     elif event.kind == SET_DOOR and (shut[i, event.target] == OPEN) != event.on:
         shut[i, event.target] = OPEN if event.on else CLOSING
         rats.air_changed[i] |= DOORS_MOVED
+    elif event.kind == DOSE:
+        rats.dose_at[i] = rats.step[i]
 
 
 @inline
@@ -76,12 +79,14 @@ def after_step(protocol: Protocol, progress: Progress, rats: Record, concerned: 
         while at < rats.planned[i] and progress.agenda[i, at].step <= rats.step[i]:
             number = progress.agenda[i, at].action
             kind = protocol.actions[number].kind
-            if kind not in (MARK, END):
+            if kind not in (MARK, DOSE, END):
                 at += 1
                 continue
             _strike_off(protocol, progress, rats, i, at)
             triggers.note(progress, rats, DONE, number)
-            if kind == END:
+            if kind == DOSE:
+                rats.dose_at[i] = rats.step[i]
+            elif kind == END:
                 rats.status[i], ended = OVER, True
         if rats.status[i] == OVER:
             rats.planned[i] = 0

@@ -72,7 +72,7 @@ def write_row(sources: Array, rats: Record, senses: Array, rows: Rows, index: in
     row.turn, row.speed = rats.turn[0], rats.speed[0]
     row.response_direction = bearing(rats.response_x[0], rats.response_z[0])
     row.response_magnitude, row.speed_multiplier = rats.response[0], rats.haste[0]
-    row.dominant_source = rats.dominant[0]
+    row.dominant_source, row.assumed_effect = rats.dominant[0], rats.effect[0]
     for number in range(len(senses)):
         source, sense, row = sources[number], senses[number], rows.sources[index, number]
         row.active, row.exposure = sense.active[0] > 0, sense.exposure[0]

@@ -47,6 +47,9 @@ RATS = record(
     (_BITS, "seed"),
     (_REAL, "moving pace stride turn_left vigour swerve goal_x goal_z goal_is_passage patience"),
     (_WHOLE, "beats place goal"),
+    # How much of a treatment's effect is in force, and when a dose is due.
+    (_REAL, "effect"),
+    (_WHOLE, "rising dose_at"),
     # Region entries: the region last counted, and how many moves have been judged.
     (_WHOLE, "counted_region entered_at moves lingering"),
     (_WHOLE, "trail_from"),  # only the first value is used
@@ -64,7 +67,10 @@ TRAITS = record(
     (_REAL, "run_speed speed_variation vigour_keep vigour_kick swerve_keep swerve_kick"),
     (_REAL, "stop_chance start_chance covered_stop_chance covered_start_chance"),
     (_REAL, "wall_following curiosity memory_beats doorway_pull shelter_pull"),
+    (_REAL, "effect_rise effect_keep first_effect first_rising"),  # a beat, and on a dose
 )
+TRAIT_COUNT = (TRAITS.names or ()).index("effect_rise")
+"""How many of them a treatment can change."""
 SENSE = record(
     (_REAL, "active steering speed_change"),
     (_REAL, "through image_x image_z reflection"),
@@ -111,7 +117,7 @@ class State(NamedTuple):
     recorded: bool  # whether to keep up what only rows need
     tallied: bool  # whether to keep up what only summaries, rows and the baseline need
     rats: Array  # one RATS
-    traits: Array  # one TRAITS
+    traits: Array  # TRAITS in force and then, given an effect, untreated and fully treated
     senses: Array  # (source) SENSE
     shut: Array  # (rat, gate) OPEN, CLOSED or CLOSING
     visits: Array  # (rat, region) VISIT; `held` is the last move that ended in or near it
@@ -125,7 +131,7 @@ class State(NamedTuple):
 
 ROW = record(
     ("f8", "x z elevation heading moved turn speed"),
-    ("f8", "response_direction response_magnitude speed_multiplier"),
+    ("f8", "response_direction response_magnitude speed_multiplier assumed_effect"),
     ("i4", "region dominant_source"),
 )
 SOURCE_ROW = record(

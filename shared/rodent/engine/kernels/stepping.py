@@ -6,6 +6,7 @@ import numpy as np
 
 from rodent.engine.kernels import (
     baseline,
+    dosing,
     events,
     following,
     movement,
@@ -107,6 +108,8 @@ def _advance(
                 if len(actions):
                     movement.take_actions(rats, count, actions[done])
                 else:
+                    if len(state.traits) > 1 and rats.step[0] % rules.beat == 0:
+                        dosing.follow_course(rats, state.traits, count)
                     baseline.choose(rules, world.places, rats, traits, state.memory, shut, count)
                 stirred = movement.move(rules, obstacles, rats, shut, count)
                 if rats.any_pushed[0]:

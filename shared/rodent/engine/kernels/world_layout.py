@@ -165,7 +165,7 @@ class Rules(NamedTuple):
     exposure_threshold: float
 
 
-SET_DOOR, SET_SOURCE, PASSAGE, MARK, END = range(5)
+SET_DOOR, SET_SOURCE, PASSAGE, MARK, END, DOSE = range(6)
 EVENT = record(("i8", "step kind target on"))  # a door's target is its gate, and `on` opens it
 
 
@@ -186,7 +186,7 @@ ROOM_A_CM = 16
 
 
 class Protocol(NamedTuple):
-    """The triggers and the arenas. A treatment is a MARK here, since it changes nothing."""
+    """The triggers and the arenas."""
 
     triggers: Array  # TRIGGER
     corners: Array  # (corner, x and z)

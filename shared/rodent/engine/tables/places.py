@@ -59,6 +59,11 @@ def build_places(grid: Grid, plan: Plan, solids: Array, radius: float) -> Places
     places["x"], places["z"], places["covered"] = mean(x), mean(z), mean(covered) > 0.5
     walls = solids[~usable & (solids["top"] > 0)]
     places["by_wall"] = mean(distances_to(grid, walls, radius + cell_size) < radius + cell_size) > 0
+    # A wall's end is no comfort on a ledge, such as the open arm of a plus maze.
+    drops = solids[[solid.kind == "outer" and solid.height == 0 for solid in plan.solids]]
+    if len(drops):
+        by_drop = distances_to(grid, drops, tile) < distances_to(grid, walls, tile)
+        places["by_wall"] *= mean(by_drop) < 0.5
     # Cover is as safe as a wall, or a rat that keeps to walls would pass a shelter by.
     places["by_wall"] = np.maximum(places["by_wall"], places["covered"])
     places["passage"] = mean(passage != NONE)

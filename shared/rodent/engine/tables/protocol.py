@@ -13,7 +13,7 @@ from rodent.geometry import Plan
 from rodent.geometry.shapes import region_corners, unit_vector
 from rodent.schemas import Action, Document, Point, Trigger, limits
 from rodent.schemas.arena import Shape
-from rodent.schemas.triggers import DoorAction, EndAction, PassageAction, SourceAction
+from rodent.schemas.triggers import DoorAction, PassageAction, SourceAction
 
 _WHEN = {"enter": layout.ENTER, "leave": layout.LEAVE, "stay": layout.STAY}
 
@@ -52,7 +52,7 @@ def build_protocol(document: Document, plan: Plan, grid: Grid, rules: Rules) -> 
         firings = limits.WAITING_FIRINGS if trigger.repeat else 1
         packed["most_waiting"] = firings * (packed["last_action"] - packed["first_action"])
 
-    odours = [number for number, source in enumerate(document.stimuli) if source.type == "odour"]
+    odours = [n for n, s in enumerate(document.stimuli) if s.type == "odour" and s.enabled]
     stirs_air = (actions["kind"] == layout.SET_DOOR) | (
         (actions["kind"] == layout.SET_SOURCE) & np.isin(actions["target"], odours)
     )
@@ -76,7 +76,7 @@ def build_protocol(document: Document, plan: Plan, grid: Grid, rules: Rules) -> 
 def _pack_action(
     document: Document, plan: Plan, trigger: Trigger, action: Action, packed: Record
 ) -> None:
-    packed["kind"] = layout.END if isinstance(action, EndAction) else layout.MARK
+    packed["kind"] = {"end": layout.END, "treatment": layout.DOSE}.get(action.type, layout.MARK)
     if isinstance(action, DoorAction):
         packed["kind"], packed["on"] = layout.SET_DOOR, action.open
         packed["target"] = door_gates(plan)[action.door]

@@ -11,6 +11,7 @@ from rodent.validation.rules import (
     door_off_wall,
     door_too_narrow,
     door_wider_than_wall,
+    effect_unused,
     elevation_mismatch,
     entry_point_blocked,
     entry_point_missing,
@@ -63,4 +64,5 @@ RULES: list[Rule] = [
     event_after_end,
     too_many_bins,
     treatment_not_set,
+    effect_unused,
 ]
