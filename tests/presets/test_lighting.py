@@ -26,6 +26,8 @@ def test_the_mcsf_is_bright_on_the_bridge_dark_in_the_corner_and_dim_elsewhere()
     [
         ("light_dark_box", "light", 65, 330),
         ("light_dark_box", "dark", 0, 0),
+        ("elevated_plus_maze", "open_west", 10, 25),
+        ("elevated_plus_maze", "closed_north", 10, 25),
         ("t_maze", "left_arm", 20, 30),
         ("t_maze", "right_arm", 20, 30),
     ],
