@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
-from rodent.schemas.base import ANY_CASE, Flag, Model, Number
+from rodent.schemas.base import ANY_CASE, Flag, Model, Number, unwritten
 from rodent.schemas.models import ModelReference
 from rodent.schemas.stimuli import StimulusType
 
@@ -48,6 +48,7 @@ if TYPE_CHECKING:
     ParameterName = str
 else:
     ParameterName = Literal[tuple(Parameters.model_fields)]
+Variation = dict[ParameterName, Annotated[Number, Field(ge=0, le=2)]]
 PARAMETER_RANGES: dict[str, tuple[float, float]] = {
     name: (number["minimum"], number["maximum"])
     for name, field in Parameters.model_json_schema()["properties"].items()
@@ -124,6 +125,8 @@ class Controller(Model):
     profile: Profile = "balanced"
     parameters: Parameters = Field(default_factory=Parameters)
     stimulus_response: StimulusResponse = Field(default_factory=StimulusResponse)
+    variation: Variation | None = unwritten(None)
+    """How a study's animals differ: the standard deviation of the logarithm of each parameter."""
 
     def resolved_parameters(self) -> dict[str, float]:
         """Return the profile's parameters with the overrides applied."""
