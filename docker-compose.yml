@@ -148,7 +148,7 @@ services:
       RODENT_PUBLIC_URL: ${RODENT_PUBLIC_URL:-http://127.0.0.1:8000}
       RODENT_SMTP_URL: ${RODENT_SMTP_URL:-smtp://mailpit:1025}
     ports: ["${PUBLISH_AT:-127.0.0.1:8000}:8000"]
-    volumes: ["gateway-secrets:/etc/rodent:ro"]
+    volumes: ["gateway-secrets:/etc/rodent:ro", "engine:/var/cache/rodent"]
     depends_on: {admin: *done, redis: *healthy, mailpit: *healthy, validation: *healthy}
     healthcheck: *web-check
 

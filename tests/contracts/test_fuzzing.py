@@ -11,6 +11,7 @@ import uuid
 import pytest
 
 from tests.support.team import Team, ok, own_source, refusal
+from tests.support.tracks import track_upload
 
 # Set these for a longer search, with the "coverage" phase too.
 EXAMPLES = os.environ.get("FUZZ_EXAMPLES", "6")
@@ -81,6 +82,8 @@ def bodies(team):
     yield f"{team.project}/members", {"email": "?"}
     yield "/me/tokens", {"name": "t", "expires_in_days": "?"}
     yield "/auth/confirm", {"token": "?", "password": "?"}
+    for details in ({"lab": "?"}, {"session_start": "?"}, {"subject": {"age": "?"}}):
+        yield f"/runs/{team.run_id}/recording/nwb", details
     yield "/projects", "?"
 
 
@@ -94,6 +97,15 @@ def test_an_odd_value_anywhere_is_taken_or_refused(value, target):
         if not reply.is_success and refusal(reply)[0] >= 500:
             failed.append((path, json.dumps(body)[-120:]))
     assert failed == []
+
+
+@pytest.mark.parametrize("route", ["tracks", "tracks/preview"])
+def test_odd_options_of_a_track_are_taken_or_refused(route, target):
+    written = ["?", '{"fps": ?}', '{"animal": ?}', '{"corners": [?, ?, ?, ?]}', "{?: 1}"]
+    for options in (form.replace("?", value) for form in written for value in ODD_VALUES):
+        sent = track_upload() | {"data": {"options": options}}
+        reply = target.http.post(f"{target.experiment}/{route}", **sent)
+        assert reply.is_success or refusal(reply)[0] == 422, options[:100]
 
 
 def test_odd_cursors_headers_and_paths_are_refused(target):

@@ -34,6 +34,7 @@ MEDIA_TYPES = {
     "csv": "text/csv",
     "parquet": "application/vnd.apache.parquet",
 }
+NWB = "application/x-hdf5"
 A_TABLE: dict[int | str, dict[str, Any]] = {
     200: {"content": {kind: {} for kind in MEDIA_TYPES.values()}}
 }
@@ -113,7 +114,7 @@ def require_done(work: Row, kind: str) -> None:
         raise Problem(409, "not-done", detail.strip())
 
 
-async def download(name: str, form: TableFormat, write: Callable[[Path], object]) -> Response:
+async def download(name: str, form: str, write: Callable[[Path], object]) -> Response:
     """Answer with the file that `write` makes, which it may take its time over."""
 
     def content() -> bytes:
@@ -124,6 +125,6 @@ async def download(name: str, form: TableFormat, write: Callable[[Path], object]
     return attachment(name, form, await run_in_threadpool(content))
 
 
-def attachment(name: str, form: TableFormat, content: bytes) -> Response:
+def attachment(name: str, form: str, content: bytes) -> Response:
     headers = {"Content-Disposition": f'attachment; filename="{name}.{form}"'}
-    return Response(content, media_type=MEDIA_TYPES[form], headers=headers)
+    return Response(content, media_type=(MEDIA_TYPES | {"nwb": NWB})[form], headers=headers)

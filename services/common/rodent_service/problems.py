@@ -72,7 +72,7 @@ def unavailable(what: str) -> Problem:
     )
 
 
-def _as_problem(error: Exception) -> Problem:
+def as_problem(error: Exception) -> Problem:
     if isinstance(error, InvalidExperiment):
         found = [diagnostic.to_dict() for diagnostic in error.diagnostics]
         return Problem(422, "invalid-experiment", str(error), diagnostics=found)
@@ -96,7 +96,7 @@ def _as_problem(error: Exception) -> Problem:
 
 def answer_with_problems(app: FastAPI) -> None:
     async def answer(request: Request, error: Exception) -> Response:
-        return _as_problem(error).response()
+        return as_problem(error).response()
 
     for kind in (Problem, RodentError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, answer)

@@ -66,9 +66,12 @@ def recording_bytes(document: JsonObject, steps: int) -> int:
     return steps * (88 + 64 * len(document["stimuli"]))
 
 
+def most_recorded_steps(document: JsonObject) -> int:
+    return RECORDING_BYTES // recording_bytes(document, 1)
+
+
 def check_recording_size(document: JsonObject, steps: int) -> None:
-    most = RECORDING_BYTES // recording_bytes(document, 1)
-    if steps > most:
+    if steps > (most := most_recorded_steps(document)):
         raise too_much(
             f"A stored recording of this experiment has at most {most:,} steps. Run it locally."
         )

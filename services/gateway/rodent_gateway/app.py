@@ -16,8 +16,9 @@ from rodent_gateway.context import Gateway
 from rodent_gateway.experiments import routes as experiments
 from rodent_gateway.projects import members
 from rodent_gateway.projects import routes as projects
-from rodent_gateway.runs import review
+from rodent_gateway.runs import downloads, review
 from rodent_gateway.runs import routes as runs
+from rodent_gateway.tracks import routes as tracks
 from rodent_service.logs import log_as_json
 from rodent_service.problems import MEDIA_TYPE, ProblemDetails
 from rodent_service.settings import GatewaySettings
@@ -38,6 +39,8 @@ _FEATURES = (
     runs,
     review,
     readouts,
+    downloads,
+    tracks,
     models,
     live,
     weather,
@@ -56,7 +59,7 @@ def create_api() -> FastAPI:
     app: FastAPI = FastAPIOffline(
         title="Rodent Lab",
         version=__version__,
-        description="Experiments, simulated runs and batches, shared within projects.",
+        description="Experiments, simulated runs, batches and real tracks, shared within projects.",
         redoc_url=None,
         swagger_ui_parameters={"validatorUrl": None},
         lifespan=connected,

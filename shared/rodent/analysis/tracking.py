@@ -30,7 +30,7 @@ def analyse_track(document: Document, track: Track, arena: str | None, record: b
     home = document.arena_named(arena)
     placed = track.placed(home.width, home.depth)
     path, off_floor = path_on_floor(document, home, placed, track.simulated)
-    _check_fit(home, placed, off_floor)
+    check_fit(home, placed, off_floor)
     simulation, times = follow(document, path, record)
     provenance = provenance_of(document, len(path.time) - 1, [], {"type": "track"})
     provenance |= {"simulated": track.simulated, "seed": None}
@@ -53,7 +53,7 @@ def _as_tracked(columns: Columns, placed: Placed, path: Path) -> Columns:
     return kept | changed | {"tracked": is_seen}
 
 
-def _check_fit(arena: Arena, placed: Placed, off_floor: float) -> None:
+def check_fit(arena: Arena, placed: Placed, off_floor: float) -> None:
     (left, right), (top, bottom) = ((np.nanmin(v), np.nanmax(v)) for v in (placed.x, placed.z))
     extent = (
         f"It spans x {left:.4g} to {right:.4g} cm and z {top:.4g} to {bottom:.4g} cm, on a floor "

@@ -18,9 +18,10 @@ from rodent.client.live import LiveRun
 from rodent.client.models import ModelVersion, find_model, reference_to
 from rodent.engine.interventions import warn_of_late_change
 from rodent.errors import MOST_LISTED, RodentError, RodentWarning
-from rodent.files import PathLike
+from rodent.files import PathLike, as_path, file_errors
 from rodent.schemas import Document
 from rodent.schemas.differences import differences
+from rodent.schemas.tracks import track_options
 from rodent.schemas.weather import Place, Suggestions
 from rodent.validation.structure.reading import Unreadable, encode
 
@@ -103,6 +104,28 @@ class HostedExperiment(Experiment):
     @functools.wraps(Experiment.run_batch)
     def run_batch(self, *arguments: Any, **options: Any) -> Any:
         return super().run_batch(*arguments, **self._with_model(options))
+
+    @functools.wraps(Experiment.analyse)
+    def analyse(self, *arguments: Any, **options: Any) -> HostedRun:
+        run = super().analyse(*arguments, **options)
+        return HostedRun(run, self._connection, upload=self._uploader())
+
+    def import_track(
+        self, path: PathLike, *, arena: str | None = None, **options: Any
+    ) -> HostedRun:
+        """Have the deployment measure a tracking file and store its run. See `read_track`."""
+        self._require_saved()
+        written = track_options(options).model_dump_json(exclude_unset=True)
+        with file_errors("read", source := as_path(path)), source.open("rb") as file:
+            made = self._connection.submit(
+                f"{self._path}/tracks",
+                params={"version": self.version, "arena": arena},
+                data={"options": written},
+                files={"file": (source.name, file)},
+            )
+        for warning in made["warnings"]:
+            warnings.warn(warning, RodentWarning, stacklevel=2)
+        return RunJob(self._connection, made).wait()
 
     def live(
         self, steps: int | None = None, *, seed: int | None = None, paused: bool = True

@@ -1,10 +1,11 @@
 """How a tracking file is to be read, what it holds, and what a run keeps about it."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from rodent.schemas.base import ANY_CASE, Flag, Label, Model, Number, Share
+from rodent.errors import UnknownName
+from rodent.schemas.base import ANY_CASE, Flag, Label, Model, Number, Share, checked
 
 TrackFormat = Literal[
     "deeplabcut", "sleap", "ethovision", "anymaze", "eztrack", "nwb", "table", "rodent"
@@ -63,6 +64,15 @@ class TrackOptions(Model):
         if (self.x_column is None) != (self.y_column is None):
             raise ValueError("x_column and y_column go together; give both")
         return self
+
+
+def track_options(options: dict[str, Any]) -> TrackOptions:
+    """Check the keywords of `read_track`. One that is None keeps its default."""
+    if unknown := options.keys() - TrackOptions.model_fields.keys():
+        raise UnknownName("option of read_track", min(unknown), TrackOptions.model_fields)
+    given = {name: value for name, value in options.items() if value is not None}
+    chosen: TrackOptions = checked(TrackOptions, given, "")
+    return chosen
 
 
 class Coverage(Model):

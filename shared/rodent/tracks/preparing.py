@@ -58,15 +58,18 @@ def detections(series: Series, min_likelihood: float) -> Array:
     return points
 
 
+def likelihood_in_force(raw: RawTracks, options: TrackOptions) -> float:
+    usual = 0.0 if raw.format == "sleap" else _USUAL_LIKELIHOOD
+    return usual if options.min_likelihood is None else options.min_likelihood
+
+
 def _in_force(raw: RawTracks, series: Series, options: TrackOptions) -> TrackOptions:
     """Fill in the format's defaults, and drop what the file knows better."""
     settled: dict[str, object] = {"animal": series.animal, "body_part": series.body_part}
     if options.y_up is None:
         settled["y_up"] = raw.y_up
-    if series.likelihood is None:
-        settled["min_likelihood"] = None
-    elif options.min_likelihood is None:
-        settled["min_likelihood"] = 0.0 if raw.format == "sleap" else _USUAL_LIKELIHOOD
+    is_scored = series.likelihood is not None
+    settled["min_likelihood"] = likelihood_in_force(raw, options) if is_scored else None
     if raw.format == "rodent" and "max_gap_s" not in options.model_fields_set:
         settled["max_gap_s"] = 0.0  # the gaps that a run has left were judged too long already
     if raw.format != "nwb":  # whose required fields are often left at a default

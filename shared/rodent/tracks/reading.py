@@ -4,10 +4,8 @@ from typing import Any
 
 import pandas as pd
 
-from rodent.errors import UnknownName
 from rodent.files import PathLike
-from rodent.schemas.base import checked
-from rodent.schemas.tracks import TrackOptions
+from rodent.schemas.tracks import track_options
 from rodent.tracks.parsing import parse_tracks
 from rodent.tracks.preparing import prepare
 from rodent.tracks.track import Track
@@ -23,8 +21,5 @@ def read_track(source: PathLike | pd.DataFrame, **options: Any) -> Track:
     `smooth_s`, `rate_hz`, `time_column`, `frame_column`, `x_column` and `y_column`.
     `rodent.schemas.tracks.TrackOptions` describes each. One that is None keeps its default.
     """
-    if unknown := options.keys() - TrackOptions.model_fields.keys():
-        raise UnknownName("option of read_track", min(unknown), TrackOptions.model_fields)
-    given = {name: value for name, value in options.items() if value is not None}
-    chosen: TrackOptions = checked(TrackOptions, given, "")
+    chosen = track_options(options)
     return prepare(parse_tracks(source, chosen), chosen)

@@ -2,12 +2,12 @@
 
 import hashlib
 import sys
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from rodent.errors import RodentError, needs
+from rodent.memory import limit_memory
 from rodent.schemas.base import Steps
 from rodent.training.interface import ACTION_NAMES
 from rodent.training.model_check import (
@@ -67,14 +67,7 @@ def inspect_model(content: bytes, capped: bool = False) -> ModelInfo:
 
 
 def cap_memory(model_bytes: int) -> None:
-    more = SPARE_BYTES + 6 * model_bytes
-    if sys.platform == "linux":
-        import resource
-
-        used = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
-        _, ceiling = resource.getrlimit(resource.RLIMIT_AS)
-        cap = used + more if ceiling == resource.RLIM_INFINITY else min(used + more, ceiling)
-        resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
+    limit_memory(SPARE_BYTES + 6 * model_bytes)
 
 
 def _action_output(outputs: dict[str, tuple[Any, ...]]) -> tuple[Tensor, ActionKind]:

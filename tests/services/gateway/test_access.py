@@ -9,6 +9,7 @@ import pytest
 from rodent.analysis.run import run_as_parquet
 from rodent_gateway.app import create_api
 from tests.support.team import PASSWORD, Person, Team, model_upload, ok, refusal
+from tests.support.tracks import track_upload
 
 STRANGER, HIDDEN = (401, "unauthenticated"), (404, "not-found")
 LOW, LIMITED, SCOPE = (403, "role-too-low"), (403, "token-limited"), (403, "scope-missing")
@@ -104,6 +105,8 @@ ROUTES = {
     f"GET {E}/runs": route(READ),
     f"POST {E}/runs": route(WRITE, {"seed": 3, "steps": 5}),
     f"POST {E}/runs/uploads": route(WRITE, content=upload),
+    f"POST {E}/tracks": route(WRITE, **track_upload()),
+    f"POST {E}/tracks/preview": route(WRITE, **track_upload()),
     f"GET {B}": route(READ),
     f"DELETE {B}": route(LEAD),
     f"GET {B}/events": route(READ),
@@ -122,6 +125,7 @@ ROUTES = {
     f"GET {R}/differences": route(READ, params=lambda team: {"other": team.run_id}),
     f"GET {R}/recording": route(READ),
     f"GET {R}/recording/header": route(READ),
+    f"POST {R}/recording/nwb": route(READ, {}),
     f"POST {R}/cancel": route(LEAD),
     f"GET {P}/models": route(READ),
     f"POST {P}/models": route(WRITE, **model_upload()),

@@ -17,6 +17,7 @@ from tests.support.team import Person, Team, ok, refusal
 
 CHANGES = {"30": {"doors": {"gate": False}, "stimuli": {"lamp": False}}}
 INVALID = 422, "invalid-request"
+from tests.support.tracks import tour
 
 
 def table_of(team, batch, form="parquet"):
@@ -176,8 +177,10 @@ def test_no_text_in_a_csv_is_a_formula(team):
         assert not [c for c in cells if c.startswith(tuple("=+-@\t\r")) and not c[1].isdigit()]
 
 
-def forged(team, edit_header=None, edit_table=None):
-    table = parquet.read_table(pa.BufferReader(run_as_parquet(team.local_run())))
+def forged(team, edit_header=None, edit_table=None, real=False):
+    exp = rodent.experiment(team.document)
+    run = exp.analyse(tour((10, 50), (30, 50))) if real else team.local_run()
+    table = parquet.read_table(pa.BufferReader(run_as_parquet(run)))
     header = json.loads(table.schema.metadata[b"rodent-run"])
     if edit_table:
         table = edit_table(table)
@@ -190,8 +193,12 @@ def forged(team, edit_header=None, edit_table=None):
     return content.getvalue()
 
 
+def with_column(name, value):
+    return lambda table: table.set_column(table.column_names.index(name), name, [[value] * 21])
+
+
 def with_regions(value):
-    return lambda table: table.drop_columns("region").append_column("region", [[value] * 21])
+    return with_column("region", value)
 
 
 FORGERIES = {
@@ -203,6 +210,17 @@ FORGERIES = {
     "rows cut": {"edit_table": lambda table: table.slice(1)},
     "no rows": {"edit_header": ("columns", None)},
     "not simulated": {"edit_header": ("provenance", {"simulated": False})},
+    "no seed": {"edit_header": ("provenance", {"seed": None})},
+    "rows said to be real": {"edit_table": with_column("simulated", False)},
+    "time stands still": {"edit_table": with_column("time", 0.0)},
+    "track with a seed": {"real": True, "edit_header": ("provenance", {"seed": 1})},
+    "track with a model": {"real": True, "edit_header": ("provenance", {"controller": {}})},
+    "track said to be simulated": {
+        "real": True,
+        "edit_header": ("provenance", {"simulated": True}),
+    },
+    "track without gaps' marks": {"real": True, "edit_table": lambda t: t.drop_columns("tracked")},
+    "track never tracked": {"real": True, "edit_table": with_column("tracked", False)},
     "huge engine": {"edit_header": ("provenance", {"engine_version": 2**40})},
     "other checksum": {"edit_header": ("provenance", {"document_sha256": "0" * 64})},
     "odd changes": {"edit_header": ("provenance", {"changes": {"1": [{"stimuli": 3}]}})},

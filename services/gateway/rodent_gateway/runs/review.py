@@ -65,7 +65,10 @@ async def review_run(caller: SignedIn, run_id: UUID) -> RunReview:
     "/runs/{run_id}/track", response_class=Response, responses={200: {"content": {ARROW: {}}}}
 )
 async def get_track(caller: SignedIn, run_id: UUID) -> Response:
-    """Each row's pose, region, exposures, dominant source and, if there are several, arena."""
+    """Each row's pose, region, exposures, dominant source and, if there are several, arena.
+
+    A track's rows also have `time` and `tracked`.
+    """
     content = await run_in_threadpool(_track, await stored_recording(caller, run_id))
     return Response(content, media_type=ARROW)
 
@@ -91,7 +94,7 @@ async def compare_runs(caller: SignedIn, run_id: UUID, other: UUID) -> list[Diff
 
 async def _provenance(caller: Caller, run_id: UUID) -> Any:
     content = await stored_recording(caller, run_id)
-    return await run_in_threadpool(lambda: json.loads(_header(content))["provenance"])
+    return await run_in_threadpool(lambda: read_header(content)["provenance"])
 
 
 def _header(content: bytes) -> bytes:
@@ -99,8 +102,12 @@ def _header(content: bytes) -> bytes:
     return header
 
 
+def read_header(content: bytes) -> Any:
+    return json.loads(_header(content))
+
+
 def _review(content: bytes) -> RunReview:
-    header = json.loads(_header(content))
+    header = read_header(content)
     measures, events = read_results(header["summary"], header["events"])
     document = header["provenance"].pop("document")
     return RunReview(
@@ -115,6 +122,8 @@ def _review(content: bytes) -> RunReview:
 def _occupancies(content: bytes, document: Document) -> Iterator[tuple[str, Occupancy]]:
     file = parquet.ParquetFile(pa.BufferReader(content))
     track = np.column_stack([column.to_numpy() for column in file.read(["time", "x", "z"]).columns])
+    if "tracked" in file.schema_arrow.names:
+        track[~file.read(["tracked"])["tracked"].to_numpy(), 1:] = np.nan
     arenas = file.read(["arena"])["arena"] if document.arenas else None
     for arena in document.every_arena:
         here = None if arenas is None else compute.equal(arenas, arena.id).to_numpy()
@@ -129,6 +138,8 @@ def _track(content: bytes) -> memoryview:
     exposures = [name for name in columns if name.endswith(".exposure")]
     kinds = dict.fromkeys([*_NUMBERS, *exposures], pa.float32())
     kinds |= dict.fromkeys(names, pa.dictionary(pa.int16(), pa.string()))
+    if "tracked" in columns:
+        kinds |= {"time": pa.float64(), "tracked": pa.uint8()}
     table = file.read(list(kinds)).cast(pa.schema(kinds)).unify_dictionaries().combine_chunks()
     with pa.ipc.new_stream(sink := pa.BufferOutputStream(), table.schema) as stream:
         stream.write_table(table)

@@ -1,19 +1,17 @@
 """Single runs. Each keeps its rows, so it opens whatever becomes of the engine."""
 
 import hashlib
-from datetime import datetime
-from typing import Annotated, Any, Literal
+from typing import Annotated
 from uuid import UUID
 
-from fastapi import APIRouter, BackgroundTasks, Path, Query, Request, Response
+from fastapi import APIRouter, BackgroundTasks, Path, Request
 from fastapi.concurrency import run_in_threadpool
 
 from rodent.analysis.recording import provenance_of
-from rodent.analysis.run import run_from_parquet
-from rodent.schemas.messages import AcceptedPlan, JsonObject, Plan
+from rodent.schemas.messages import AcceptedPlan, Plan
 from rodent_gateway.context import SignedIn
 from rodent_gateway.experiments.store import EXPERIMENT_NAME, find_version
-from rodent_gateway.runs.review import stored_recording
+from rodent_gateway.runs.store import Run, RunSummary, add_recorded_run, add_run, show_run
 from rodent_gateway.runs.uploads import hold_uploaded_model, read_upload
 from rodent_gateway.submissions import (
     IdempotencyKey,
@@ -25,20 +23,14 @@ from rodent_gateway.submissions import (
     version_to_run,
 )
 from rodent_service.callers import require_role, require_role_over
-from rodent_service.database import Row, Transaction, as_json
+from rodent_service.database import as_json
 from rodent_service.forms import (
-    A_TABLE,
     AUTHOR,
     MEDIA_TYPES,
-    Authored,
     Page,
     Paging,
-    State,
-    TableFormat,
     Text,
     VersionNumber,
-    attachment,
-    download,
 )
 from rodent_service.models import hold_models
 from rodent_service.queue import wake_a_worker
@@ -61,46 +53,8 @@ class NewRun(Submission):
     """The document's by default."""
 
 
-class RunSummary(Authored):
-    experiment_id: UUID
-    experiment_name: str
-    version: int
-    origin: Literal["queued", "batch", "uploaded", "live"]
-    """An uploaded run was made elsewhere; the deployment has not run it."""
-    batch_id: UUID | None
-    variant: str | None
-    seed: int
-    steps: int
-    state: State
-    error: str | None
-    engine_version: int | None
-    finished_at: datetime | None
-
-
-class Run(RunSummary):
-    changes: JsonObject
-    start: str
-    summary: JsonObject | None
-
-
 _COLUMNS = ", ".join(RunSummary.model_fields.keys() - {"author", "experiment_name"})
 _LISTED = f"select {_COLUMNS}, {AUTHOR}, {EXPERIMENT_NAME} from runs t"
-
-
-async def _show(db: Transaction, run: UUID) -> Row:
-    return await db.one(f"select *, {AUTHOR}, {EXPERIMENT_NAME} from runs t where id = %s", [run])
-
-
-async def _add_run(db: Transaction, version: Row, **fields: Any) -> UUID:
-    fields |= {
-        "project_id": version["project_id"],
-        "experiment_id": version["experiment_id"],
-        "version": version["number"],
-    }
-    places = ", ".join(["%s"] * len(fields))
-    query = f"insert into runs ({', '.join(fields)}) values ({places}) returning id"
-    run: UUID = await db.value(query, list(fields.values()))
-    return run
 
 
 @router.post("/experiments/{experiment_id}/runs", status_code=202, response_model=Run)
@@ -121,7 +75,7 @@ async def submit_run(
         )
         if (run := await once.earlier()) is None:
             await check_quotas(db, caller.settings, project, "active_runs", "storage_bytes")
-            run = await _add_run(
+            run = await add_run(
                 db,
                 version,
                 origin="queued",
@@ -137,7 +91,7 @@ async def submit_run(
             await hold_models(db, project, models_of(version, plan), run_id=run)
             await once.note(run)
         after.add_task(wake_a_worker, caller.gateway.broker)
-        return await _show(db, run)
+        return await show_run(db, run)
 
 
 @router.post(
@@ -154,7 +108,7 @@ async def upload_run(
     version: VersionNumber | None = None,
     idempotency_key: IdempotencyKey = None,
 ) -> object:
-    """Store a run that was made in Python from a version, by default the newest, as Parquet."""
+    """Store a run or an analysed track of a version, by default the newest, sent as Parquet."""
     pinned = await version_to_run(caller, experiment_id, version, idempotency_key)
     project, content = pinned["project_id"], await request.body()
     made, start = await run_in_threadpool(read_upload, content, pinned["document"])
@@ -164,27 +118,20 @@ async def upload_run(
         plan = Plan(document=pinned["document"], steps=told["steps"], changes=changes)
         changes = (await caller.gateway.validation.ask("/plans", plan, AcceptedPlan)).changes
     # A model or hand-given actions replace the controller, and so take its scope.
-    if told["controller"] != provenance_of(made.document, 0, [], None)["controller"]:
+    baseline = provenance_of(made.document, 0, [], None)["controller"]
+    if "track" not in told and told["controller"] != baseline:
         changes = changes | {"start": [{"controller": told["controller"]}]}
     digest = (await run_in_threadpool(hashlib.sha256, content)).digest()
     async with caller.transaction() as db:
         once = Once(db, project, idempotency_key, experiment_id, version, digest)
         if (run := await once.earlier()) is None:
             await check_quotas(db, caller.settings, project, "storage_bytes")
-            facts = {name: told[name] for name in ("seed", "steps", "engine_version")}
-            run = await _add_run(
-                db,
-                pinned,
-                origin="uploaded",
-                changes=as_json(changes),
-                start=start,
-                summary=as_json(made.summary()),
-                **facts,
+            run = await add_recorded_run(
+                db, pinned, "uploaded", told, made.summary(), content, changes, start
             )
-            await db.execute("insert into recordings values (%s, %s, %b)", [project, run, content])
             await hold_uploaded_model(db, project, told["controller"], run)
             await once.note(run)
-        return await _show(db, run)
+        return await show_run(db, run)
 
 
 @router.get("/batches/{batch_id}/runs/{seed}", response_model=Run, tags=["batches"])
@@ -210,7 +157,7 @@ async def open_batch_run(
             await check_quotas(
                 db, caller.settings, batch["project_id"], "active_runs", "storage_bytes"
             )
-        run = await _show(
+        run = await show_run(
             db, await db.value("select open_batch_run(%s, %s, %s)", [batch_id, variant, seed])
         )
     if run["state"] == "queued":
@@ -238,15 +185,15 @@ async def list_project_runs(caller: SignedIn, project_id: UUID, paging: Paging) 
 async def get_run(caller: SignedIn, run_id: UUID) -> object:
     """Its state and, once it is done, its summary."""
     async with caller.transaction() as db:
-        return await _show(db, run_id)
+        return await show_run(db, run_id)
 
 
 @router.post("/runs/{run_id}/cancel", response_model=Run)
 async def cancel_run(caller: SignedIn, run_id: UUID) -> object:
     """For whoever submitted it, and for leads. One that has ended stays as it is."""
     async with caller.transaction() as db:
-        await db.execute("select cancel_work(%s)", [(await _show(db, run_id))["id"]])
-        return await _show(db, run_id)
+        await db.execute("select cancel_work(%s)", [(await show_run(db, run_id))["id"]])
+        return await show_run(db, run_id)
 
 
 @router.delete("/runs/{run_id}", status_code=204)
@@ -255,16 +202,3 @@ async def delete_run(caller: SignedIn, run_id: UUID) -> None:
     async with caller.transaction() as db:
         await require_role_over(db, "runs", run_id, "lead")
         await db.execute("delete from runs where id = %s", [run_id])
-
-
-@router.get("/runs/{run_id}/recording", response_class=Response, responses=A_TABLE)
-async def get_recording(
-    caller: SignedIn, run_id: UUID, form: Annotated[TableFormat, Query(alias="format")] = "parquet"
-) -> Response:
-    """The rows. Parquet and JSON also hold the summary, the events and the provenance."""
-    content = await stored_recording(caller, run_id)
-    if form == "parquet":
-        return attachment(f"run-{run_id}", form, content)
-    return await download(
-        f"run-{run_id}", form, lambda path: run_from_parquet(content).export(path)
-    )

@@ -31,6 +31,7 @@ def read_upload(content: bytes, document: JsonObject) -> tuple[Run, str]:
         run = run_from_parquet(content)
         _check_header(run)
         _check_arenas(content, run)
+        _check_kind(content, run)
     except (pa.ArrowException, OSError, TypeError, ValueError) as error:
         cause = str(error).partition("\n")[0][:200].rstrip(".")
         raise RodentError(
@@ -75,8 +76,6 @@ def _check_layout(content: bytes) -> None:
 def _check_header(run: Run) -> None:
     told = run.provenance
     json.dumps(check_plain([told, run.summary(), run.events]), allow_nan=False)
-    if not told["simulated"]:
-        raise ValueError("it says that it was not simulated")
     if not 0 < told["engine_version"] < 2**31:
         raise ValueError("its engine version is not one")
     if told["document_sha256"] != document_sha256(told["document"]):
@@ -92,6 +91,27 @@ def _check_arenas(content: bytes, run: Run) -> None:
         document.arenas and set(file.read(["arena"])["arena"].unique().to_pylist()) - known
     ):
         raise ValueError("its rows are not in its document's arenas")
+
+
+def _check_kind(content: bytes, run: Run) -> None:
+    """A run is wholly a simulation or wholly a track, and its rows say what its header says."""
+    told, file = run.provenance, parquet.ParquetFile(pa.BufferReader(content))
+    rows, is_track = file.read(["time", "simulated", "tracked"]), "track" in told
+    marks = told["seed"] is None, told["controller"] == {"type": "track"}
+    if {*marks, "tracked" in rows.column_names} != {is_track} or (is_track and told["changes"]):
+        raise ValueError("it is partly a track, and partly a simulation")
+    if not (is_track or told["simulated"]):
+        raise ValueError("it says that it was not simulated, and names no track")
+    flags = [rows[name] for name in rows.column_names if name != "time"]
+    if "simulated" not in rows.column_names or any(flag.type != pa.bool_() for flag in flags):
+        raise ValueError("its rows do not say whether they were simulated or tracked")
+    if rows["simulated"].unique().to_pylist() != [told["simulated"]]:
+        raise ValueError("its rows and its header disagree on whether it was simulated")
+    time = rows["time"].to_numpy()
+    if time[0] != 0 or (time[1:] <= time[:-1]).any():
+        raise ValueError("its times do not rise from 0")
+    if is_track and not rows["tracked"].to_numpy().any():
+        raise ValueError("none of its rows is tracked")
 
 
 async def hold_uploaded_model(

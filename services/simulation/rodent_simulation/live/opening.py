@@ -133,6 +133,13 @@ async def _continue(caller: TokenHolder, asked: live.Continue) -> Opened:
     async with caller.transaction() as db:
         source = await db.one("select * from runs where id = %s", [asked.run_id])
         await require_role(db, source["project_id"], "researcher")
+        if source["seed"] is None:
+            raise Problem(
+                409,
+                "not-reproducible",
+                "This run follows a recorded track, so no model can go on from it. "
+                "Start a new live run.",
+            )
         if source["state"] != "done" or asked.step > source["steps"]:
             raise Problem(
                 409,

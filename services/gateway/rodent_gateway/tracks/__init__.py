@@ -1,0 +1,1 @@
+"""Tracking files: looked at, aligned, and stored as runs."""
