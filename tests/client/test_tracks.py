@@ -40,4 +40,4 @@ def test_a_track_analysed_here_is_saved_as_real_with_no_scope(deployment, projec
     assert stored.to_dataframe()["time"].tolist() == [0, 0.1, 0.45, 1]
     assert stored.summary() == run.summary()
     with pytest.raises(rodent.ServiceError, match="follows a recorded track"):
-        client.project(team.id).continue_run(run.id, step=2)
+        client.project(team.id).continue_live(run.id, step=2)

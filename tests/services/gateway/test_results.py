@@ -14,10 +14,10 @@ import rodent
 from rodent.analysis.run import run_as_parquet, run_from_parquet
 from tests.support.protocols import allow_being_sent_on, busy
 from tests.support.team import Person, Team, ok, refusal
+from tests.support.tracks import tour
 
 CHANGES = {"30": {"doors": {"gate": False}, "stimuli": {"lamp": False}}}
 INVALID = 422, "invalid-request"
-from tests.support.tracks import tour
 
 
 def table_of(team, batch, form="parquet"):

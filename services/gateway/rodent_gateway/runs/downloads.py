@@ -6,6 +6,7 @@ from uuid import UUID
 
 import anyio
 from fastapi import APIRouter, Query, Response
+from pydantic import ConfigDict
 
 from rodent.analysis.run import run_from_parquet
 from rodent.errors import RodentError
@@ -16,6 +17,12 @@ from rodent_service.forms import A_TABLE, NWB, TableFormat, attachment, download
 
 router = APIRouter(tags=["runs"])
 _writing_nwb = anyio.CapacityLimiter(1)  # pynwb keeps state that threads would share
+
+
+class NwbRequest(NwbDetails):
+    """What NWB says of a recording. A real animal's needs `subject` and `session_start`."""
+
+    model_config = ConfigDict(defer_build=False)
 
 
 @router.get(
@@ -30,7 +37,7 @@ async def get_recording(
 ) -> Response:
     """The rows. Every format but CSV also holds the summary, the events and the provenance."""
     if form == "nwb":
-        return await export_nwb(caller, run_id, NwbDetails())
+        return await export_nwb(caller, run_id, NwbRequest())
     content = await stored_recording(caller, run_id)
     if form == "parquet":
         return attachment(f"run-{run_id}", form, content)
@@ -42,7 +49,7 @@ async def get_recording(
 @router.post(
     "/runs/{run_id}/recording/nwb", response_class=Response, responses={200: {"content": {NWB: {}}}}
 )
-async def export_nwb(caller: SignedIn, run_id: UUID, details: NwbDetails) -> Response:
+async def export_nwb(caller: SignedIn, run_id: UUID, details: NwbRequest) -> Response:
     """The recording as NWB, with the details that a real animal needs. They are not stored."""
     content = await stored_recording(caller, run_id)
 

@@ -1,6 +1,7 @@
 import { Box, Container, Group, Stack, Text, Title } from "@mantine/core";
-import { Layers, Play } from "lucide-react";
+import { Footprints, Layers, Play } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { useNavigate } from "react-router";
 import { whyNot } from "@/api/access";
 import { api } from "@/api/client";
 import { useDraft, useEditor } from "@/editor/context";
@@ -25,6 +26,7 @@ export function WorkPage() {
     watching,
   );
   const [dialog, setDialog] = useState<"batch" | "run">();
+  const navigate = useNavigate();
   const close = () => setDialog(undefined);
   const refusal = whyNot(project, "researcher");
   return (
@@ -47,15 +49,28 @@ export function WorkPage() {
             <BatchTable project={project} query={batches} />
           </Stack>
           <Stack gap="xs">
-            <Heading title="Runs" about="Single simulated trials, with every step recorded.">
-              <GuardedButton
-                variant="default"
-                leftSection={<Play />}
-                whyNot={refusal}
-                onClick={() => setDialog("run")}
-              >
-                New run
-              </GuardedButton>
+            <Heading
+              title="Runs"
+              about="Single trials, simulated or tracked, with every step recorded."
+            >
+              <Group gap="xs">
+                <GuardedButton
+                  variant="default"
+                  leftSection={<Footprints />}
+                  whyNot={refusal}
+                  onClick={() => navigate("import")}
+                >
+                  Import a track
+                </GuardedButton>
+                <GuardedButton
+                  variant="default"
+                  leftSection={<Play />}
+                  whyNot={refusal}
+                  onClick={() => setDialog("run")}
+                >
+                  New run
+                </GuardedButton>
+              </Group>
             </Heading>
             <RunTable project={project} query={runs} />
           </Stack>

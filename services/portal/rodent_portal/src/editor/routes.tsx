@@ -23,6 +23,10 @@ export const editorRoutes: RouteObject[] = [
         path: "results",
         lazy: { Component: async () => (await import("@/batches/WorkPage")).WorkPage },
       },
+      {
+        path: "results/import",
+        lazy: { Component: async () => (await import("@/tracks/ImportPage")).ImportPage },
+      },
     ],
   },
 ];

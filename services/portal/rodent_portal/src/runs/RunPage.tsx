@@ -10,6 +10,7 @@ import { FullPage, TabbedHeading } from "@/ui/FullPage";
 import { Page } from "@/ui/Page";
 import { Empty, Failure, Loaded, Waiting } from "@/ui/states";
 import type { OpenRun } from "./context";
+import { KindBadge } from "./KindBadge";
 import { recordingQuery } from "./recording";
 import { runInWords } from "./runInWords";
 
@@ -54,7 +55,7 @@ function Opened({ run }: { run: Api["Run"] }) {
     <TabbedHeading title={runInWords(run)} trail={trail} tabsLabel="Views of the run" tabs={TABS}>
       {run.origin === "uploaded" && <Badge color="gray">Uploaded</Badge>}
       <Badge color="gray">Version {run.version}</Badge>
-      <Badge>Simulated</Badge>
+      <KindBadge simulated={run.simulated} />
     </TabbedHeading>
   );
   return (

@@ -6,6 +6,10 @@ import { arenaId } from "@/document/arenas";
 
 /** A value for the start, then one for each step. */
 export interface Rows {
+  /** Seconds. A track's may be uneven. */
+  time: Float64Array;
+  /** A track's: 0 where the animal was lost, and its last pose is only held. */
+  tracked?: Uint8Array;
   x: Float32Array;
   z: Float32Array;
   elevation: Float32Array;
@@ -19,6 +23,10 @@ export interface Rows {
 export type Recording = Api["RunReview"] & {
   rows: Rows;
 };
+
+/** How a run's track was read, if it follows one. */
+export const trackOf = ({ provenance }: Recording) =>
+  provenance.track as (Api["TrackRecord"] & { off_floor: number }) | undefined;
 
 async function fetchTrack(run_id: string, signal: AbortSignal): Promise<Table> {
   const request = http.GET("/api/v1/runs/{run_id}/track", {
@@ -34,7 +42,12 @@ function rowsOf(table: Table, document: Document): Rows {
   const numbers = (name: string) => table.getChild(name).toArray() as Float32Array;
   const [regions, dominant] = [table.getChild("region"), table.getChild("dominant_source")];
   const exposures = table.names.filter((name) => name.endsWith(".exposure"));
+  const isTrack = table.names.includes("tracked");
   return {
+    time: isTrack
+      ? (table.getChild("time").toArray() as Float64Array)
+      : new Float64Array(table.numRows).map((_, step) => step * document.simulation.dt),
+    tracked: isTrack ? (table.getChild("tracked").toArray() as Uint8Array) : undefined,
     x: numbers("x"),
     z: numbers("z"),
     elevation: numbers("elevation"),

@@ -1,4 +1,8 @@
 import type { Api } from "@/api/types";
 
-export const runInWords = ({ experiment_name, variant, seed }: Api["RunSummary"]): string =>
-  [experiment_name, variant, `seed ${seed}`].filter(Boolean).join(", ");
+/** What tells a run from the others of its experiment. */
+export const sourceInWords = ({ seed, track_file }: Api["RunSummary"]): string =>
+  seed === null ? (track_file ?? "a track") : `seed ${seed}`;
+
+export const runInWords = (run: Api["RunSummary"]): string =>
+  [run.experiment_name, run.variant, sourceInWords(run)].filter(Boolean).join(", ");

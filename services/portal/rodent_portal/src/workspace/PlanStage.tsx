@@ -42,7 +42,7 @@ function ArenaNow({ document, feed, overlay }: StageProps) {
     },
   );
   return (
-    <Arena document={useWorldNow(document, feed)} rat={rat}>
+    <Arena document={useWorldNow(document, feed)} rat={moment.isLost ? null : rat}>
       {overlay && <FieldLayer {...overlay} arena={document.arena} />}
       <polyline className={classes.trail} points={recent.join(" ")} />
     </Arena>

@@ -7,14 +7,15 @@ import { type Feed, useMoment } from "./feed";
 
 /** Where the rat is, and what it senses. */
 export function Readings({ document, feed }: { document: Document; feed: Feed }) {
-  const { region, dominant_source, sources } = useMoment(feed);
+  const { region, dominant_source, sources, isLost } = useMoment(feed);
+  const none = isLost ? "Not tracked" : "None";
   const place = find(document, "region", region);
   const dominant = document.stimuli.find((source) => source.id === dominant_source);
   return (
     <Stack gap="sm">
       <SimpleGrid component="dl" cols={2} spacing="xs" m={0}>
-        <Reading label="Region">{place ? nameOf(place) : "None"}</Reading>
-        <Reading label="Dominant source">{dominant ? nameOf(dominant) : "None"}</Reading>
+        <Reading label="Region">{place && !isLost ? nameOf(place) : none}</Reading>
+        <Reading label="Dominant source">{dominant && !isLost ? nameOf(dominant) : none}</Reading>
       </SimpleGrid>
       {document.stimuli.map((source) => {
         const [Icon, now] = [SOURCE_ICONS[source.type], sources[source.id]];
@@ -31,13 +32,13 @@ export function Readings({ document, feed }: { document: Document; feed: Feed })
                 </Badge>
               )}
               <Text size="sm" style={{ fontVariantNumeric: "tabular-nums" }}>
-                {(now?.exposure ?? 0).toFixed(2)}
+                {isLost ? "–" : (now?.exposure ?? 0).toFixed(2)}
               </Text>
             </Group>
             <Progress
               size="xs"
               aria-label={`Exposure to ${nameOf(source)}`}
-              value={100 * (now?.exposure ?? 0)}
+              value={isLost ? 0 : 100 * (now?.exposure ?? 0)}
               color={`var(--${source.type})`}
               transitionDuration={0}
             />

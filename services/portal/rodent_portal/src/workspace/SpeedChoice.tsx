@@ -3,7 +3,7 @@ import { Explained } from "@/ui/guarded";
 
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 5, 10, 25, 100, 1000];
 
-/** Simulated seconds a second. */
+/** Seconds of the run a second. */
 export function SpeedChoice({
   speed,
   whyNot,

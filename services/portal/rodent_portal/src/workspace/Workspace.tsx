@@ -3,6 +3,7 @@ import { useWindowEvent } from "@mantine/hooks";
 import { queryOptions, useQuery } from "@tanstack/react-query";
 import { Box as Cube, Expand, Map as MapIcon, Shrink } from "lucide-react";
 import { type ReactNode, useCallback, useState } from "react";
+import { useStore } from "zustand";
 import { queryClient } from "@/api/client";
 import { arenaName, viewOf } from "@/document/arenas";
 import { FieldLegend } from "@/fields/FieldLegend";
@@ -107,6 +108,7 @@ export function Workspace({
           </Group>
         </Paper>
         {stage.document.arenas && <ArenaLabel {...stage} />}
+        <LostLabel {...stage} />
         {isFocused ? (
           <Paper className={classes.floating} p={6} shadow="md">
             {essentials}
@@ -143,6 +145,17 @@ export function Workspace({
         </section>
       )}
     </div>
+  );
+}
+
+function LostLabel({ feed }: StageProps) {
+  if (!useStore(feed, ({ moment }) => moment.isLost)) return null;
+  return (
+    <Paper className={classes.lost} px="sm" py={4}>
+      <Text size="sm" fw={600}>
+        The animal was not tracked here
+      </Text>
+    </Paper>
   );
 }
 

@@ -20,7 +20,10 @@ export type Moment = Pick<
   | "doors"
   | "sources"
   | "dominant_source"
->;
+> & {
+  /** In a gap of a track, where nothing is known of the animal. */
+  isLost?: boolean;
+};
 
 /**
  * The first `count` points are the path so far. The arrays may be longer, and may be filled in
@@ -31,7 +34,7 @@ export interface Trail {
   z: Float32Array;
   elevation: Float32Array;
   count: number;
-  /** Where the rat arrived by its last passage, or 0. Only the points from there on are drawn. */
+  /** Where the rat arrived by its last passage or after its last gap, or 0. The trail begins there. */
   first: number;
 }
 

@@ -18,7 +18,13 @@ interface Details extends Access {
   sha256: string;
 }
 
-const RUN_VERBS = { queued: "Queued", batch: "Opened", uploaded: "Uploaded", live: "Kept" };
+const RUN_VERBS = {
+  queued: "Queued",
+  batch: "Opened",
+  uploaded: "Uploaded",
+  live: "Kept",
+  track: "Imported",
+};
 
 function roleInWords({ role, scopes }: Access): string {
   if (role === "researcher") return `a researcher with ${scopesInWords(scopes)}`;

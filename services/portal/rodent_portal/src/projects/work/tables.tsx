@@ -1,6 +1,8 @@
 import { Progress, Stack } from "@mantine/core";
 import { Layers, Play } from "lucide-react";
 import type { Api } from "@/api/types";
+import { KindBadge } from "@/runs/KindBadge";
+import { sourceInWords } from "@/runs/runInWords";
 import { counted, formatNumber } from "@/ui/format";
 import { type Column, type PagedQuery, PagedTable } from "@/ui/PagedTable";
 import { Empty } from "@/ui/states";
@@ -20,6 +22,7 @@ const ORIGINS: Record<Api["RunSummary"]["origin"], string> = {
   batch: "From a batch",
   uploaded: "Uploaded",
   live: "Live run",
+  track: "Tracking file",
 };
 
 const STATE: Column<Work> = {
@@ -48,7 +51,7 @@ function Name({ to, work, more }: { to: string; work: Work; more: string | null 
     <>
       <RowLink to={to}>
         {work.experiment_name}
-        {"seed" in work && `, seed ${work.seed}`}
+        {"seed" in work && `, ${sourceInWords(work)}`}
       </RowLink>
       <Detail>{facts.filter(Boolean).join(" · ")}</Detail>
     </>
@@ -58,6 +61,7 @@ function Name({ to, work, more }: { to: string; work: Work; more: string | null 
 export function RunTable({ project, query }: TableProps<Api["RunSummary"]>) {
   const columns: Column<Api["RunSummary"]>[] = [
     { title: "Run", cell: (run) => <Name to={`/runs/${run.id}`} work={run} more={run.variant} /> },
+    { title: "Data", cell: ({ simulated }) => <KindBadge simulated={simulated} /> },
     STATE,
     { title: "Origin", cell: ({ origin }) => ORIGINS[origin] },
     SUBMITTED,
@@ -69,7 +73,8 @@ export function RunTable({ project, query }: TableProps<Api["RunSummary"]>) {
   ];
   const empty = (
     <Empty icon={<Play />} title="No runs yet">
-      Runs appear here when they are queued, uploaded, kept from a live run or opened from a batch.
+      Runs appear here when they are queued, uploaded, imported, kept from a live run or opened from
+      a batch.
     </Empty>
   );
   return <PagedTable label="Runs" query={query} columns={columns} empty={empty} />;

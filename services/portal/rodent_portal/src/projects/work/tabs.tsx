@@ -14,7 +14,7 @@ export function RunsTab() {
   );
   return (
     <>
-      <TabHeading>A run is one simulated trial, with every step recorded.</TabHeading>
+      <TabHeading>A run is one trial, simulated or tracked, with every step recorded.</TabHeading>
       <RunTable project={project} query={query} />
     </>
   );

@@ -26,7 +26,7 @@ export function Controls({ player }: { player: Player }) {
       <Group px="md" py={6} gap="xs" wrap="nowrap" align="flex-end">
         <Group gap="xs" flex={1}>
           {isFolded ? <PlayButton player={player} /> : <Transport player={player} />}
-          <Clock player={player} dt={recording.document.simulation.dt} />
+          <Clock player={player} />
           {!isFolded && <FromHere player={player} />}
         </Group>
         <IconButton
@@ -41,13 +41,13 @@ export function Controls({ player }: { player: Player }) {
   );
 }
 
-function Clock({ player, dt }: { player: Player; dt: number }) {
+function Clock({ player }: { player: Player }) {
   const { time } = useMoment(player.feed);
   return (
     <Text size="xs" flex={1} miw={150} style={{ fontVariantNumeric: "tabular-nums" }}>
       {formatSeconds(time)}{" "}
       <Text span inherit c="dimmed">
-        of {formatSeconds(player.steps * dt)}
+        of {formatSeconds(player.duration)}
       </Text>
     </Text>
   );
@@ -57,7 +57,10 @@ function FromHere({ player }: { player: Player }) {
   const { run, project } = useOpenRun();
   const step = useStore(player.feed, ({ moment }) => moment.step);
   const clipboard = useClipboard();
-  const refusal = whyNot(project, "researcher");
+  const refusal =
+    run.seed === null
+      ? "This run follows a recorded track, so no model can go on from it."
+      : whyNot(project, "researcher");
   const look = {
     size: "xs",
     variant: "light",

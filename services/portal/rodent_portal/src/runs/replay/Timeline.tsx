@@ -4,6 +4,7 @@ import { useStore } from "zustand";
 import { formatSeconds } from "@/ui/clock";
 import { eventColour, eventInWords, eventsOf, type RunEvent } from "@/workspace/events";
 import type { Recording } from "../recording";
+import { gapsOf } from "../times";
 import type { Player } from "./player";
 import classes from "./Replay.module.css";
 
@@ -23,7 +24,7 @@ export function Timeline({ player, recording }: TimelineProps) {
         type="range"
         className={classes.range}
         aria-label="Timeline"
-        aria-valuetext={formatSeconds(step * recording.document.simulation.dt)}
+        aria-valuetext={formatSeconds(recording.rows.time[step] as number)}
         max={player.steps}
         value={step}
         onChange={(event) => player.seek(event.target.valueAsNumber)}
@@ -35,11 +36,18 @@ export function Timeline({ player, recording }: TimelineProps) {
 /** Events too close to tell apart share a mark. The keyboard reaches them in the list. */
 const Marks = memo(function Marks({ player, recording }: TimelineProps) {
   const steps = player.steps || 1;
+  const gaps = gapsOf(recording.rows);
   const groups = Map.groupBy(eventsOf(recording), (event) =>
     Math.floor((MOST_MARKS * event.step) / steps),
   );
   return (
     <div className={classes.marks}>
+      {gaps.length > 0 && (
+        <svg className={classes.gaps} viewBox={`0 0 ${steps} 1`} preserveAspectRatio="none">
+          <title>Where the animal was not tracked</title>
+          <path d={gaps.map(([from, to]) => `M${from} 0H${to}V1H${from}Z`).join("")} />
+        </svg>
+      )}
       {[...groups].map(([place, events]) => {
         const first = events[0] as RunEvent;
         const more = events.length > 1 ? `, and ${events.length - 1} more` : "";

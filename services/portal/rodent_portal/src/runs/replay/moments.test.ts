@@ -19,6 +19,7 @@ const events = [
 ];
 const column = Float32Array.of(0, 1, 2, 3, 4);
 const rows = {
+  time: Float64Array.of(0, 0.5, 1, 1.5, 2),
   x: column,
   z: column,
   elevation: column,
@@ -47,6 +48,13 @@ test("an event shows from the next row on, in whatever order the rows are sought
 test("the trail begins anew in the row after a passage", () => {
   const at = reader(document, events, rows);
   expect([0, 2, 3, 4].map((step) => at(step).trail.first)).toEqual([0, 0, 3, 3]);
+});
+
+test("a gap has no rat and no trail, and the trail begins anew after it", () => {
+  const at = reader(document, [], { ...rows, tracked: Uint8Array.of(0, 1, 1, 0, 1) });
+  const seen = [0, 1, 2, 3, 4].map(at);
+  expect(seen.map(({ moment }) => moment.isLost)).toEqual([true, false, false, true, false]);
+  expect(seen.map(({ trail }) => trail.count - trail.first)).toEqual([0, 1, 2, 0, 1]);
 });
 
 test("events become changes, step by step or as their outcome", () => {

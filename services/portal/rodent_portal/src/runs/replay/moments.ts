@@ -2,16 +2,11 @@ import type { Document } from "@/api/types";
 import type { RunEvent } from "@/workspace/events";
 import { atTheStart, type Showing } from "@/workspace/feed";
 import type { Rows } from "../recording";
+import { countWhile, gapsOf } from "../times";
 
 /** How many of the ordered events a row shows: an event at step k is first seen in row k + 1. */
 export function eventsShownAt(events: RunEvent[], step: number): number {
-  let [low, high] = [0, events.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((events[middle] as RunEvent).step < step) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+  return countWhile(events.length, (index) => (events[index] as RunEvent).step < step);
 }
 
 /** The row in which the last of the events that `step` shows was first seen, or 0. */
@@ -62,6 +57,7 @@ export function reader(document: Document, events: RunEvent[], rows: Rows) {
   let world = worldAfter(document, []);
   const { x, z, elevation, heading, exposures } = rows;
   const jumps = events.filter(({ type }) => type === "passage");
+  const gaps = gapsOf(rows);
   return (step: number): Showing => {
     const count = eventsShownAt(events, step);
     if (count !== world.count) world = worldAfter(document, events.slice(0, count));
@@ -69,11 +65,15 @@ export function reader(document: Document, events: RunEvent[], rows: Rows) {
       id,
       { ...source, exposure: exposures[id]?.[step] ?? 0 },
     ]);
+    const begun = countWhile(gaps.length, (index) => (gaps[index]?.[0] as number) <= step);
+    const found = gaps[begun - 1]?.[1] ?? 0;
+    const first = Math.max(rowOfLast(jumps, step), Math.min(found, step + 1));
     return {
-      trail: { x, z, elevation, count: step + 1, first: rowOfLast(jumps, step) },
+      trail: { x, z, elevation, count: step + 1, first },
       moment: {
         step,
-        time: step * document.simulation.dt,
+        time: rows.time[step] as number,
+        isLost: step < found,
         arena: rows.arena(step),
         x: x[step] as number,
         z: z[step] as number,

@@ -1,6 +1,7 @@
 import { createStore } from "zustand";
 import { eventsOf } from "@/workspace/events";
 import type { Recording } from "../recording";
+import { rowAt } from "../times";
 import { reader } from "./moments";
 
 /** A hidden tab gets no frames, and should not leap ahead when it is shown again. */
@@ -14,12 +15,17 @@ export function createPlayer(recording: Recording, firstStep: number) {
   const feed = createStore(() => showingAt(within(firstStep)));
   const clock = createStore(() => ({ isPlaying: false, speed: 1 }));
   const stepNow = () => feed.getState().moment.step;
-  let [position, frame] = [stepNow(), 0];
+  const timeOf = (step: number) => rows.time[within(step)] as number;
+  const duration = timeOf(steps);
+  let [time, frame] = [timeOf(stepNow()), 0];
 
-  function seek(to: number) {
-    position = to >= 0 ? Math.min(to, steps) : 0;
-    if (within(position) !== stepNow()) feed.setState(showingAt(within(position)));
+  function goTo(seconds: number) {
+    time = seconds;
+    const step = rowAt(rows, time);
+    if (step !== stepNow()) feed.setState(showingAt(step));
   }
+
+  const seek = (step: number) => goTo(timeOf(step));
 
   function pause() {
     cancelAnimationFrame(frame);
@@ -28,8 +34,8 @@ export function createPlayer(recording: Recording, firstStep: number) {
 
   function tick(now: number, before: number) {
     const seconds = Math.min((now - before) / 1000, LONGEST_FRAME_S) * clock.getState().speed;
-    seek(position + seconds / document.simulation.dt);
-    if (position < steps) frame = requestAnimationFrame((next) => tick(next, now));
+    goTo(time + seconds);
+    if (time < duration) frame = requestAnimationFrame((next) => tick(next, now));
     else pause();
   }
 
@@ -45,7 +51,7 @@ export function createPlayer(recording: Recording, firstStep: number) {
     seek(stepNow() + count);
   }
 
-  return { feed, clock, steps, seek, pause, toggle, stepBy };
+  return { feed, clock, steps, duration, seek, pause, toggle, stepBy };
 }
 
 export type Player = ReturnType<typeof createPlayer>;

@@ -15,6 +15,9 @@ export function useRecordedField(recording: Recording, feed: Feed, type?: Stimul
 
   useEffect(() => {
     if (!type) return;
+    // A field is worked out in the document's steps, which are not a track's samples.
+    const stepAt = (time: number) => Math.floor(time / recording.document.simulation.dt + 1e-6);
+    const stepsBefore = (row: number) => row && stepAt(recording.rows.time[row - 1] as number) + 1;
     const events = eventsOf(recording);
     const leaving = new AbortController();
     let [asked, isBusy] = [-1, false];
@@ -30,13 +33,15 @@ export function useRecordedField(recording: Recording, feed: Feed, type?: Stimul
       isBusy = true;
       while (asked !== wanted() && !leaving.signal.aborted) {
         asked = wanted();
-        const past = events.slice(0, eventsShownAt(events, asked));
+        const past = events
+          .slice(0, eventsShownAt(events, asked))
+          .map((event) => ({ ...event, step: stepAt(event.time) }));
         const body = {
           document: recording.document,
-          changes: asChanges(past, type === "odour" ? undefined : asked - 1),
+          changes: asChanges(past, type === "odour" ? undefined : stepsBefore(asked) - 1),
           arena: recording.rows.arena(asked),
           stimulus: type as string,
-          after_steps: asked,
+          after_steps: stepsBefore(asked),
           cells: 80,
         };
         const next = await replyOf(

@@ -9,6 +9,7 @@ import { counted } from "@/ui/format";
 import { Section } from "@/ui/Section";
 import { Failure, Waiting } from "@/ui/states";
 import { useOpenRun } from "../context";
+import { KindBadge } from "../KindBadge";
 import { type Recording, recordingQuery } from "../recording";
 import { runInWords } from "../runInWords";
 import { AllMeasures } from "./AllMeasures";
@@ -20,6 +21,9 @@ import { Report } from "./parts";
 import { RunChooser } from "./RunChooser";
 import { RunDifferences } from "./RunDifferences";
 import { Letter, type Shown } from "./shown";
+
+/** By how many of the two are simulated. */
+const TITLES = ["Two real runs", "A real run and a simulated one", "Two simulated runs"];
 
 export function ComparePage() {
   const { run } = useOpenRun();
@@ -54,20 +58,24 @@ function Comparison({ other, its }: { other: Api["Run"]; its: Recording }) {
   return (
     <>
       <Section
-        title="Two simulated runs"
+        title={TITLES[Number(run.simulated) + Number(other.simulated)] as string}
         description={
-          <>
-            Two single runs differ by chance too. To learn whether a change has an effect,{" "}
-            <Anchor
-              component={Link}
-              to={`/experiments/${run.experiment_id}/results`}
-              inherit
-              underline="always"
-            >
-              run a batch
-            </Anchor>{" "}
-            of many seeds.
-          </>
+          !(run.simulated && other.simulated) ? (
+            "Both are measured by the same code. Distance also depends on a track's frame rate, jitter and smoothing, and one animal does not stand for a group."
+          ) : (
+            <>
+              Two single runs differ by chance too. To learn whether a change has an effect,{" "}
+              <Anchor
+                component={Link}
+                to={`/experiments/${run.experiment_id}/results`}
+                inherit
+                underline="always"
+              >
+                run a batch
+              </Anchor>{" "}
+              of many seeds.
+            </>
+          )
         }
         actions={
           <Button component={Link} to={{ search: "" }} variant="default" size="xs">
@@ -102,6 +110,7 @@ function Named({ run, letter }: Shown) {
         <RowLink to={`/runs/${run.id}/results`}>{runInWords(run)}</RowLink>
         <Detail>{facts.join(" · ")}</Detail>
       </div>
+      <KindBadge simulated={run.simulated} />
     </Group>
   );
 }

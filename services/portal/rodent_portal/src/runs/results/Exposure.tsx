@@ -24,12 +24,15 @@ export function Exposure({ runs }: { runs: [Shown, ...Shown[]] }) {
     () => (runs.length > 1 ? linesOfSource(runs, chosen) : linesOfRun(runs[0].recording)),
     [runs, chosen],
   );
+  const isModelled = runs.every(({ run }) => run.simulated)
+    ? ""
+    : ": an engineered model, not a measurement";
   if (sources.length === 0)
     return <Section title="Exposure" description="There was no source of light, sound or odour." />;
   return (
     <Section
       title="Exposure"
-      description="How strongly each source reached the rat, from 0 to 1. Drag on the chart to zoom in, and double-click to zoom out."
+      description={`How strongly each source reached the rat, from 0 to 1${isModelled}. Drag on the chart to zoom in, and double-click to zoom out.`}
       actions={
         runs.length > 1 && (
           <NativeSelect
@@ -54,15 +57,14 @@ export function Exposure({ runs }: { runs: [Shown, ...Shown[]] }) {
   );
 }
 
-const timesOf = ({ rows, document }: Recording) =>
-  new Float64Array(rows.x.length).map((_, step) => step * document.simulation.dt);
+const withGaps = ({ rows: { tracked } }: Recording, y: Float32Array) =>
+  tracked ? Array.from(y, (value, row) => (tracked[row] ? value : null)) : y;
 
 function linesOfRun(recording: Recording): Line[] {
-  const x = timesOf(recording);
   return Object.entries(recording.rows.exposures).map(([id, y]) => ({
     label: ownerName(recording.document, "source", id),
-    x,
-    y,
+    x: recording.rows.time,
+    y: withGaps(recording, y),
   }));
 }
 
@@ -70,6 +72,11 @@ function linesOfSource(runs: Shown[], source: string | undefined): Line[] {
   return runs.flatMap(({ recording, letter }, look) =>
     Object.entries(recording.rows.exposures)
       .filter(([id]) => id === source)
-      .map(([, y]) => ({ label: `Run ${letter}`, x: timesOf(recording), y, look })),
+      .map(([, y]) => ({
+        label: `Run ${letter}`,
+        x: recording.rows.time,
+        y: withGaps(recording, y),
+        look,
+      })),
   );
 }

@@ -36,7 +36,7 @@ export function Paths({ runs }: { runs: Shown[] }) {
 function Path({ longest, ...part }: Part & { longest: number }) {
   const [{ recording }, { arena }] = [part.shown, part];
   const paint = useCallback(
-    () => paintPath(recording, arena, longest / recording.document.simulation.dt),
+    () => paintPath(recording, arena, longest),
     [recording, arena, longest],
   );
   return <RunMap {...mapProps("Path", part)} paint={paint} />;

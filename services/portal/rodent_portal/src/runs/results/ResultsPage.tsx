@@ -10,7 +10,7 @@ import { Exposure } from "./Exposure";
 import { Figures } from "./Figures";
 import { Firings } from "./Firings";
 import { HeatMaps, Paths } from "./Maps";
-import { Provenance } from "./Provenance";
+import { aboutData, Provenance } from "./Provenance";
 import { Report } from "./parts";
 import type { Shown } from "./shown";
 
@@ -19,10 +19,7 @@ export function ResultsPage() {
   const runs = useMemo((): [Shown] => [{ run, recording }], [run, recording]);
   return (
     <Report>
-      <Section
-        title="Summary"
-        description="Simulated data, from an engineered model. No animal was measured."
-      >
+      <Section title="Summary" description={aboutData(run, recording)}>
         <Figures recording={recording} kind="total" />
         <Divider />
         <Downloads run={run} recording={recording} />
@@ -36,7 +33,7 @@ export function ResultsPage() {
       <Exposure runs={runs} />
       <Section
         title="Response"
-        description="The size of the sources' pulls and pushes on the baseline rat, taken together at each step."
+        description={`The size of the sources' pulls and pushes on the baseline rat, taken together at each step.${run.simulated ? "" : " This is what the model would feel along the animal's path."}`}
       >
         <Figures recording={recording} kind="response" />
       </Section>

@@ -5,6 +5,7 @@ import { RowLink, When } from "@/projects/parts";
 import { formatNumber } from "@/ui/format";
 import { Paged, type PagedQuery, paging } from "@/ui/PagedTable";
 import { Section } from "@/ui/Section";
+import { KindBadge } from "../KindBadge";
 import { runInWords } from "../runInWords";
 import { Note, ReportTable } from "./parts";
 
@@ -60,7 +61,8 @@ function Choices({ query, isOffered }: ChoicesProps) {
               {offered.map((run) => (
                 <Table.Tr key={run.id}>
                   <Table.Th scope="row">
-                    <RowLink to={`?with=${run.id}`}>{runInWords(run)}</RowLink>
+                    <RowLink to={`?with=${run.id}`}>{runInWords(run)}</RowLink>{" "}
+                    {!run.simulated && <KindBadge simulated={false} />}
                   </Table.Th>
                   <Table.Td>{run.version}</Table.Td>
                   <Table.Td>{formatNumber(run.steps)}</Table.Td>

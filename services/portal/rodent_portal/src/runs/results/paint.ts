@@ -1,6 +1,7 @@
 import type { Api } from "@/api/types";
 import { arenaId } from "@/document/arenas";
 import type { Recording } from "../recording";
+import { rowAt } from "../times";
 
 /** Evenly spaced stops, all of which show on a light floor and on a dark one. */
 export const TIME_RAMP = ["#7450d8", "#2f86d6", "#17a589", "#93b023", "#f2a516"];
@@ -34,8 +35,8 @@ function shadesOf(ramp: string[]): string[] {
   });
 }
 
-/** The path over the arena's rectangle. The ramp ends at `lastStep`, which may be past its end. */
-export function paintPath({ rows, events }: Recording, arena: Api["Arena"], lastStep: number) {
+/** The path over the arena's rectangle. The ramp ends at `seconds`, which may be past its end. */
+export function paintPath({ rows, events }: Recording, arena: Api["Arena"], seconds: number) {
   const [{ x, z }, id] = [rows, arenaId(arena)];
   const arrivals = new Set(
     events.flatMap(({ type, step }) => (type === "passage" ? step + 1 : [])),
@@ -49,12 +50,12 @@ export function paintPath({ rows, events }: Recording, arena: Api["Arena"], last
   context.lineJoin = context.lineCap = "round";
   let from = 0;
   for (const [shade, colour] of shadesOf(TIME_RAMP).entries()) {
-    const to = Math.min(Math.round((lastStep * (shade + 1)) / SHADES), x.length - 1);
+    const to = rowAt(rows, (seconds * (shade + 1)) / SHADES + 1e-6);
     if (to === from) continue;
     context.beginPath();
     for (let step = from; step <= to; step++) {
-      if (rows.arena(step) !== id) continue;
-      const pen = arrivals.has(step) ? "moveTo" : "lineTo";
+      if (rows.arena(step) !== id || rows.tracked?.[step] === 0) continue;
+      const pen = arrivals.has(step) || rows.tracked?.[step - 1] === 0 ? "moveTo" : "lineTo";
       context[pen]((x[step] as number) * across, (z[step] as number) * down);
     }
     context.strokeStyle = colour;

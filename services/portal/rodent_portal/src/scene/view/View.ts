@@ -177,7 +177,7 @@ export class View {
       doors.advance(seconds, showing.moment.doors, sight),
     ].includes(true);
     sources.show(showing.moment.sources);
-    rat.visible = !isRat;
+    rat.visible = !isRat && !showing.moment.isLost;
     const range = eye.distanceTo(rat.position);
     rat.markFrom(range);
     trail.visible = settings.trail;
