@@ -42,9 +42,10 @@ export function FileView({ points, options: { corners, origin }, yUp, onMark }: 
     return rounded([midX + across * pixel, midY + along * down], pixel * room(width));
   }
 
-  function drop() {
-    if (dragged)
-      onMark(corners ? movedCorner(corners, dragged.index, dragged.to) : { origin: dragged.to });
+  function drop(event: PointerEvent<SVGElement>) {
+    if (!dragged) return;
+    const to = inFile(event);
+    onMark(corners ? movedCorner(corners, dragged.index, to) : { origin: to });
     setDragged(undefined);
   }
 
@@ -74,7 +75,8 @@ export function FileView({ points, options: { corners, origin }, yUp, onMark }: 
                   event.currentTarget.hasPointerCapture(event.pointerId) &&
                   setDragged({ index, to: inFile(event) })
                 }
-                onLostPointerCapture={drop}
+                onPointerUp={drop}
+                onPointerCancel={() => setDragged(undefined)}
               />
             </g>
           ))}
