@@ -86,7 +86,7 @@ function Importing({ file, chooser }: { file: File; chooser: ReactNode }) {
         <Stack p="md" gap="sm" className={classes.fields}>
           <Group justify="space-between" wrap="nowrap" gap="xs">
             <div style={{ minWidth: 0 }}>
-              <Title order={2} size="h3" lineClamp={1} style={{ overflowWrap: "anywhere" }}>
+              <Title order={2} size="h3" lineClamp={1} style={{ wordBreak: "break-all" }}>
                 {file.name}
               </Title>
               <Text size="xs" c="dimmed">

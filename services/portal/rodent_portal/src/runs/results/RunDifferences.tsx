@@ -10,6 +10,9 @@ import { PAIR_TITLES, type Shown } from "./shown";
 
 const [FIRST_ROWS, MORE_ROWS] = [6, 100];
 
+/** What only a track or only a simulation has, and so always differs between the two. */
+const OF_ONE_KIND = /^(track$|controller\.(?!type$))/;
+
 const place = (path: string) => placeInWords(path.replace(/^changes\./, "interventions.step "));
 
 export function RunDifferences({ runs: [{ run: a }, { run: b }] }: { runs: [Shown, Shown] }) {
@@ -20,6 +23,7 @@ export function RunDifferences({ runs: [{ run: a }, { run: b }] }: { runs: [Show
     { staleTime: Infinity },
   );
   const [shown, setShown] = useState(FIRST_ROWS);
+  const isMixed = (a.seed === null) !== (b.seed === null);
   const seeds = a.seed === b.seed ? [] : [{ path: "seed", before: a.seed, after: b.seed }];
   return (
     <Section
@@ -28,7 +32,9 @@ export function RunDifferences({ runs: [{ run: a }, { run: b }] }: { runs: [Show
     >
       <Loaded query={query}>
         {(found) => {
-          const rows = [...seeds, ...found];
+          const rows = isMixed
+            ? found.filter(({ path }) => !OF_ONE_KIND.test(path))
+            : [...seeds, ...found];
           if (rows.length === 0) return <Note>Nothing: both were set up in the same way.</Note>;
           return (
             <>
