@@ -21,6 +21,8 @@ test.each([
   ["nest.first_firing_s", "Trigger: Back home", "First firing (s)"],
   ["gone.entries", "Region: gone", "Entries"],
   ["response.dominant_steps", "Source: response", "Steps dominant"],
+  ["readout.distance_cm", "Read-outs", "distance_cm"],
+  ["readout.entries.from_0.5s", "Read-outs", "entries"],
   ["response.affected_steps", "Response", "Steps affected"],
 ])("%s is put in words", (name, group, label) => {
   const measure = describeMeasure(document, name);

@@ -22,6 +22,8 @@ interface LineChartProps {
   /** The chart is drawn anew when this array changes, so memoise it. */
   lines: Line[];
   height?: number;
+  /** For amounts in bins: marks each value, and begins the axis at 0. */
+  counts?: boolean;
 }
 
 const PALETTES = {
@@ -32,7 +34,7 @@ const DASHES = [[], [8, 4], [2, 4]];
 const precise = new Intl.NumberFormat("en-GB", { maximumSignificantDigits: 6 });
 
 /** Dragging zooms, a double click zooms out, and the legend reads out the values at the pointer. */
-export function LineChart({ label, xTitle, yTitle, lines, height = 300 }: LineChartProps) {
+export function LineChart({ label, xTitle, yTitle, lines, height = 300, counts }: LineChartProps) {
   const box = useRef<HTMLDivElement>(null);
   const palette = PALETTES[useComputedColorScheme("light", { getInitialValueInEffect: false })];
   useEffect(() => {
@@ -46,13 +48,16 @@ export function LineChart({ label, xTitle, yTitle, lines, height = 300 }: LineCh
         width: x.length > 2000 ? 1 : 2, // wide strokes are slow on dense lines
         stroke: palette[place % palette.length],
         dash: DASHES[Math.floor(place / palette.length) % DASHES.length],
-        points: { show: x.length === 1 },
+        points: { show: x.length === 1 || counts },
       };
     });
     const options: uPlot.Options = {
       width: element.clientWidth,
       height,
-      scales: { x: { time: false } },
+      scales: {
+        x: { time: false },
+        y: counts ? { range: (_, __, most) => [0, 1.1 * most || 1] } : {},
+      },
       series: [{ label: xTitle, value }, ...series],
       axes: [
         { ...axis(element, xTitle), size: 32, space: 80 },
@@ -67,7 +72,7 @@ export function LineChart({ label, xTitle, yTitle, lines, height = 300 }: LineCh
       sizes.disconnect();
       plot.destroy();
     };
-  }, [lines, xTitle, yTitle, height, palette]);
+  }, [lines, xTitle, yTitle, height, counts, palette]);
   return (
     <figure aria-label={label} className={classes.chart}>
       <div ref={box} className={classes.plot} />

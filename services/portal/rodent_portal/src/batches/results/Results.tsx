@@ -1,7 +1,8 @@
 import { Select, Text } from "@mantine/core";
 import { api } from "@/api/client";
 import type { Api, Document } from "@/api/types";
-import { describeMeasure, labelWithUnit } from "@/measures/names";
+import { describeMeasure, labelWithUnit, readoutColumn } from "@/measures/names";
+import { BatchDefinitions } from "@/readouts/BatchDefinitions";
 import { messageOf } from "@/ui/notify";
 import { Section } from "@/ui/Section";
 import { Loaded } from "@/ui/states";
@@ -30,13 +31,29 @@ export function Results({ batch, document }: { batch: Api["Batch"]; document: Do
     forGood,
   );
 
+  const readouts = api.useQuery(
+    "get",
+    "/api/v1/batches/{batch_id}/readouts",
+    { params: { path } },
+    forGood,
+  );
+
   function titleOf(name: string): string {
-    const described = describeMeasure(document, name);
+    const described = describeMeasure(document, name, readouts.data);
     const label = labelWithUnit(described);
     return described.kind === "total" ? label : `${described.group} › ${label}`;
   }
 
-  const title = titleOf(measure);
+  const readout = readoutColumn(measure);
+  const whole = readout?.whole ?? measure;
+  const meanings = readouts.data?.filter(({ id }) => id === readout?.id) ?? [];
+  const names = measures.data ?? [whole];
+  const bins = names.flatMap((value) => {
+    const { whole: of, from } = readoutColumn(value) ?? {};
+    return from && of === whole ? { value, label: `From ${from} s` } : [];
+  });
+  const title = titleOf(measure) + (readout?.from ? `, from ${readout.from} s` : "");
+  const error = measures.error ?? readouts.error;
   const lacking = distribution.data?.variants.filter(({ measured }) => !measured) ?? [];
   return (
     <>
@@ -44,20 +61,34 @@ export function Results({ batch, document }: { batch: Api["Batch"]; document: Do
         title="Distribution"
         description="Seeds are not animals. The spread is the simulation’s own randomness, and enough seeds make any difference look certain, so no p-values are given."
         actions={
-          <Select
-            label="Measure"
-            w={340}
-            searchable
-            maxDropdownHeight={360}
-            nothingFoundMessage="There is no such measure."
-            data={(measures.data ?? [measure]).map((value) => ({ value, label: titleOf(value) }))}
-            error={measures.error && messageOf(measures.error)}
-            value={measure}
-            onFocus={(event) => event.target.select()}
-            onChange={(measure) => choose({ measure })}
-          />
+          <>
+            <Select
+              label="Measure"
+              w={340}
+              searchable
+              maxDropdownHeight={360}
+              nothingFoundMessage="There is no such measure."
+              data={names
+                .filter((name) => !readoutColumn(name)?.from)
+                .map((value) => ({ value, label: titleOf(value) }))}
+              error={error && messageOf(error)}
+              value={whole}
+              onFocus={(event) => event.target.select()}
+              onChange={(measure) => choose({ measure })}
+            />
+            {bins.length > 0 && (
+              <Select
+                label="Time bin"
+                w={140}
+                data={[{ value: whole, label: "Whole run" }, ...bins]}
+                value={measure}
+                onChange={(measure) => choose({ measure })}
+              />
+            )}
+          </>
         }
       >
+        {meanings.length > 0 && <BatchDefinitions meanings={meanings} />}
         <Loaded query={distribution}>
           {({ edges, variants }) => (
             <>
@@ -65,8 +96,8 @@ export function Results({ batch, document }: { batch: Api["Batch"]; document: Do
               <Statistics spreads={variants} measure={measure} />
               {variants.some(({ never }) => never > 0) && (
                 <Text size="sm" c="dimmed">
-                  Runs in which it never happened are counted under “Never”. The chart, n and the
-                  statistics are of the other runs alone, so compare both.
+                  Runs in which it never happened, or has no value, are counted under “Never”. The
+                  chart, n and the statistics are of the other runs alone, so compare both.
                 </Text>
               )}
             </>

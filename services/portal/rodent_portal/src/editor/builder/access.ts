@@ -3,7 +3,7 @@ import { type Need, whyNot } from "@/api/access";
 import type { Document } from "@/api/types";
 import { needsAt, needsBetween } from "@/document/schema";
 import { wholeOf } from "@/document/sheets";
-import { find, type ListedKind, listOf, nameOf, pathOfThing, type Thing } from "@/document/things";
+import { type ListedKind, nameOf, pathOfThing, type Thing } from "@/document/things";
 import { notifyDone, notifyFailed } from "@/ui/notify";
 import type { Editor } from "../context";
 import { shownSheet } from "../draft";
@@ -48,14 +48,21 @@ export function commit(editor: Editor, label: string, outcome: Partial<Outcome>,
   if (outcome.selection) select(outcome.selection);
 }
 
-/** Also names the triggers that it changed on the way, since they may be out of sight. */
-export function commitRemoval(editor: Editor, label: string, rest: Document, meant: Thing[] = []) {
+/** Also names the triggers and read-outs that it changed on the way, as they may be out of sight. */
+export function commitRemoval(
+  editor: Editor,
+  label: string,
+  rest: Document,
+  meant: { kind: string; id: string }[] = [],
+) {
   const { document: before } = editor.draft.getState();
   commit(editor, label, { document: rest, selection: [] });
   const { document: after } = editor.draft.getState();
-  const reached = listOf(before, "trigger")
-    .filter((trigger) => !meant.some(({ kind, id }) => kind === "trigger" && id === trigger.id))
-    .filter((trigger) => !dequal(trigger, find(after, "trigger", trigger.id)));
+  const changed = (kind: string, key: "triggers" | "readouts") =>
+    (before[key] ?? [])
+      .filter(({ id }) => !meant.some((one) => one.kind === kind && one.id === id))
+      .filter((item) => !after[key]?.some((same) => dequal(same, item)));
+  const reached = [...changed("trigger", "triggers"), ...changed("read-out", "readouts")];
   const names = new Intl.ListFormat("en-GB").format(reached.map(nameOf));
   if (names) notifyDone(`This also changed or removed ${names}. Undo brings everything back.`);
 }

@@ -19,6 +19,8 @@ export interface Inspection {
   report?: Api["Report"];
   /** By the id of each arena. */
   unreachable?: Api["Inspection"]["unreachable_by_arena"];
+  /** Of each sound read-out, by its id. */
+  definitions?: Api["Inspection"]["definitions"];
   /** Whether nothing has been edited since. */
   isCurrent: boolean;
   /** Why typed JSON that is a sound document has not been taken into the draft. */
@@ -67,6 +69,7 @@ export function useInspecting(): Inspection {
       text: data?.text,
       report: data?.report,
       unreachable: data?.unreachable_by_arena,
+      definitions: data?.definitions,
       isCurrent,
       refusal,
       error,

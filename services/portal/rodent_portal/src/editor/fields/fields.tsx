@@ -1,4 +1,4 @@
-import { Select, SimpleGrid, Switch, Text, Textarea, TextInput } from "@mantine/core";
+import { MultiSelect, Select, SimpleGrid, Switch, Text, Textarea, TextInput } from "@mantine/core";
 import type { Document, Point } from "@/api/types";
 import { valueAt } from "@/document/paths";
 import { inWords } from "@/ui/format";
@@ -146,6 +146,29 @@ export function ChoiceField({ choices, none = "None", placeholder, ...props }: C
         placeholder={placeholder}
         value={value ?? ""}
         onChange={(chosen) => set(chosen || null)}
+      />
+    </Explained>
+  );
+}
+
+interface ChoicesProps extends FieldProps<string[]> {
+  choices: { value: string; label: string }[];
+  /** What choosing nothing means, where the schema allows that. */
+  none?: string;
+}
+
+/** Where the schema asks for one at least, the last stays until another is chosen. */
+export function ChoicesField({ choices, none, ...props }: ChoicesProps) {
+  const { value, set, refusal, schema, input } = useField(props);
+  return (
+    <Explained whyNot={refusal}>
+      <MultiSelect
+        {...input}
+        searchable
+        data={choices}
+        value={[...new Set(value)]}
+        placeholder={value.length === 0 ? none : undefined}
+        onChange={(chosen) => chosen.length >= (schema.minItems ?? 0) && set(chosen)}
       />
     </Explained>
   );

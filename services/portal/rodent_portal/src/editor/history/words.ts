@@ -1,5 +1,8 @@
 import type { Api } from "@/api/types";
+import { valueAt } from "@/document/paths";
+import type { Readout } from "@/document/readouts";
 import type { Action, Trigger } from "@/document/triggers";
+import { KINDS } from "@/readouts/kinds";
 
 function deedOf(action: Action): string {
   switch (action.type) {
@@ -43,10 +46,39 @@ function triggerInWords(trigger: Trigger): string {
     .join(" ");
 }
 
+const PHRASES: Record<string, (value: string[]) => string> = {
+  regions: (names) => names.join(", "),
+  against: (names) => `before ${names.join(", ")}`,
+  count: (pattern) => `counting ${pattern}`,
+  first: (count) => `in the first ${count} entries`,
+  within_cm: (cm) => `within ${cm} cm`,
+  for_s: (seconds) => `for ${seconds} s or more`,
+  until: (names) => `until ${names.join(" or ")} is entered`,
+  count_start: () => "not counting the start",
+  of: (names) => `of ${names.join(" + ")}`,
+  over: (names) => `over ${names.join(" + ")}`,
+};
+const BEFORE_REGIONS: Partial<Record<Readout["type"], string>> = {
+  entries: "to",
+  latency: "to",
+  first_choice: "of",
+};
+
+function readoutInWords(readout: Readout): string {
+  const { label, type } = readout;
+  const phrases = Object.entries(PHRASES).flatMap(([key, phrase]) => {
+    const value = valueAt(readout, [key]) ?? [];
+    if (value === true || String(value) === "") return [];
+    const words = phrase(value as string[]);
+    return key === "regions" ? `${BEFORE_REGIONS[type] ?? "in"} ${words}` : words;
+  });
+  return `${label && `${label}. `}${`${KINDS[type].title} ${phrases.join(", ")}`.trim()}.`;
+}
+
 const has = (value: unknown, ...keys: string[]) =>
   typeof value === "object" && value !== null && keys.every((key) => key in value);
 
-/** Any value of a document on one line. Triggers and their actions are put as sentences. */
+/** Any value of a document on one line. Triggers, actions and read-outs are put as sentences. */
 export function inBrief(value: unknown): string {
   if (Array.isArray(value)) {
     if (value.length > 0 && value.every((item) => has(item, "type", "delay_s")))
@@ -55,6 +87,8 @@ export function inBrief(value: unknown): string {
   }
   if (typeof value !== "object" || value === null) return String(value);
   if (has(value, "when", "repeat", "actions")) return triggerInWords(value as Trigger);
+  if (has(value, "id", "label", "type") && Object.hasOwn(KINDS, (value as Readout).type))
+    return readoutInWords(value as Readout);
   if (has(value, "rect", "polygon", "arena")) return zoneInWords(value as Api["TriggerZone"]);
   const given = Object.entries(value).filter(([, inner]) => inner !== null && String(inner) !== "");
   return given.map(([key, inner]) => `${key} ${inBrief(inner)}`).join(", ");

@@ -1,5 +1,5 @@
 import { Table } from "@mantine/core";
-import { describeMeasure, formatMeasure, labelWithUnit } from "@/measures/names";
+import { describeMeasure, formatChange, formatMeasure, labelWithUnit } from "@/measures/names";
 import { Section } from "@/ui/Section";
 import { ReportTable } from "./parts";
 import { PAIR_TITLES, type Shown } from "./shown";
@@ -10,6 +10,7 @@ export function AllMeasures({ runs }: { runs: [Shown, Shown] }) {
   const [a, b] = [runs[0].recording, runs[1].recording];
   const measures = Object.keys({ ...a.measures, ...b.measures })
     .map((name) => ({ name, ...describeMeasure((name in a.measures ? a : b).document, name) }))
+    .filter(({ kind }) => kind !== "readout")
     .sort((one, other) => ORDER.indexOf(one.kind) - ORDER.indexOf(other.kind));
   const groups = new Map<string, typeof measures>();
   for (const measure of measures) {
@@ -17,7 +18,10 @@ export function AllMeasures({ runs }: { runs: [Shown, Shown] }) {
     groups.set(key, [...(groups.get(key) ?? []), measure]);
   }
   return (
-    <Section title="All measures" description="A dash stands where a run lacks the measure.">
+    <Section
+      title="All measures"
+      description="All but the read-outs. A dash stands where a run lacks the measure."
+    >
       <ReportTable label="All measures" titles={["Measure", ...PAIR_TITLES, "B − A"]} figures>
         {[...groups].map(([key, members]) => (
           <Table.Tbody key={key}>
@@ -33,7 +37,7 @@ export function AllMeasures({ runs }: { runs: [Shown, Shown] }) {
                 </Table.Th>
                 <Table.Td>{formatMeasure(name, a.measures[name])}</Table.Td>
                 <Table.Td>{formatMeasure(name, b.measures[name])}</Table.Td>
-                <Table.Td>{change(name, a.measures[name], b.measures[name])}</Table.Td>
+                <Table.Td>{formatChange(a.measures[name], b.measures[name])}</Table.Td>
               </Table.Tr>
             ))}
           </Table.Tbody>
@@ -41,9 +45,4 @@ export function AllMeasures({ runs }: { runs: [Shown, Shown] }) {
       </ReportTable>
     </Section>
   );
-}
-
-function change(name: string, from?: number | null, to?: number | null): string {
-  if (from == null || to == null) return "–";
-  return `${to > from ? "+" : ""}${formatMeasure(name, to - from)}`;
 }

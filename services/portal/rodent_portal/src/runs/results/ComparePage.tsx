@@ -5,6 +5,7 @@ import { Link, useSearchParams } from "react-router";
 import { api } from "@/api/client";
 import type { Api } from "@/api/types";
 import { Detail, RowLink } from "@/projects/parts";
+import { RunReadouts } from "@/readouts/RunReadouts";
 import { counted } from "@/ui/format";
 import { Section } from "@/ui/Section";
 import { Failure, Waiting } from "@/ui/states";
@@ -90,6 +91,7 @@ function Comparison({ other, its }: { other: Api["Run"]; its: Recording }) {
         </SimpleGrid>
       </Section>
       <RunDifferences runs={runs} />
+      <RunReadouts runs={runs} />
       <Paths runs={runs} />
       <HeatMaps runs={runs} />
       <Dwell runs={runs} />

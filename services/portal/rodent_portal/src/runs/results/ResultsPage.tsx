@@ -1,5 +1,6 @@
 import { Divider, SimpleGrid } from "@mantine/core";
 import { useMemo } from "react";
+import { RunReadouts } from "@/readouts/RunReadouts";
 import { Section } from "@/ui/Section";
 import { useOpenRun } from "../context";
 import { Definitions } from "./Definitions";
@@ -24,6 +25,7 @@ export function ResultsPage() {
         <Divider />
         <Downloads run={run} recording={recording} />
       </Section>
+      <RunReadouts runs={runs} />
       <SimpleGrid cols={{ base: 1, sm: 2 }}>
         <Paths runs={runs} />
         <HeatMaps runs={runs} />

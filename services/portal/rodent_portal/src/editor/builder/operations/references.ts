@@ -1,6 +1,7 @@
 import { produce } from "immer";
 import type { Api, Document } from "@/api/types";
 import { arenaId, everyArena, USUAL_ARENA_ID } from "@/document/arenas";
+import { readoutsRenamed, readoutsWithout } from "@/document/readouts";
 import { homeOn, type Sheet, sheetOf, wholeOf, withList } from "@/document/sheets";
 import { find, type ListedKind, listOf, type Thing } from "@/document/things";
 import { type Action, arenaLedTo, passagesOf, type Trigger, zoneLike } from "@/document/triggers";
@@ -53,7 +54,7 @@ export function without(sheet: Sheet, things: Thing[]): Document {
     return region ? { ...trigger, region: null, zone: zoneLike(region, homeOn(sheet)) } : trigger;
   });
   return {
-    ...withList(wholeOf(cleared), "triggers", triggers),
+    ...withList(readoutsWithout(wholeOf(cleared), "region", gone.region), "triggers", triggers),
     stimuli: kept(before.stimuli, gone.source),
     treatment:
       treatment.chamber && gone.region.has(treatment.chamber)
@@ -78,7 +79,8 @@ export function withoutArena(document: Document, id: string): Document {
 export function renamed(sheet: Sheet, kind: ListedKind, from: string, to: string): Document {
   const follow = (id: string) => (id === from ? to : id);
   const [before, here] = [wholeOf(sheet), arenaId(sheet.arena)];
-  return produce(before, (next) => {
+  const followed = kind === "region" ? readoutsRenamed(before, kind, from, to) : before;
+  return produce(followed, (next) => {
     const arena = everyArena(next).find((one) => arenaId(one) === here) as Api["Arena"];
     const item = find({ ...next, arena, arenas: [] }, kind, from);
     if (item) item.id = to;

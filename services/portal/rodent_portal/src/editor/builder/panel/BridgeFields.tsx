@@ -1,10 +1,10 @@
-import { MultiSelect, Text } from "@mantine/core";
+import { Text } from "@mantine/core";
 import { ArrowLeftRight } from "lucide-react";
 import type { Api } from "@/api/types";
 import type { Path } from "@/document/paths";
-import { Explained, GuardedButton } from "@/ui/guarded";
+import { GuardedButton } from "@/ui/guarded";
 import { useSheet } from "../../context";
-import { ChoiceField, PointField } from "../../fields/fields";
+import { ChoiceField, ChoicesField, PointField } from "../../fields/fields";
 import { useField } from "../../fields/useField";
 import { Names, Part } from "./fields";
 
@@ -14,7 +14,12 @@ export function BridgeFields({ bridge, path }: { bridge: Api["Bridge"]; path: Pa
   return (
     <>
       <Names kind="bridge" path={path} />
-      <DeckField path={[...path, "deck"]} choices={choices} />
+      <ChoicesField
+        path={[...path, "deck"]}
+        label="Deck"
+        description="The raised regions. There is at least one."
+        choices={choices}
+      />
       {bridge.ramps.map((_, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: a ramp has only its place in the list
         <Part key={index} title={`Ramp ${index + 1}`}>
@@ -32,25 +37,6 @@ export function BridgeFields({ bridge, path }: { bridge: Api["Bridge"]; path: Pa
         </Text>
       )}
     </>
-  );
-}
-
-function DeckField({ path, choices }: { path: Path; choices: { value: string; label: string }[] }) {
-  const { value, set, refusal, input } = useField<string[]>({
-    path,
-    label: "Deck",
-    description: "The raised regions. There is at least one.",
-  });
-  return (
-    <Explained whyNot={refusal}>
-      <MultiSelect
-        {...input}
-        searchable
-        data={choices}
-        value={value}
-        onChange={(deck) => deck.length > 0 && set(deck)}
-      />
-    </Explained>
   );
 }
 

@@ -11,6 +11,7 @@ import { Explained, IconButton } from "@/ui/guarded";
 import { useDraft, useEditor, useSheet } from "../../context";
 import { shownSheet } from "../../draft";
 import { PointField, TextField } from "../../fields/fields";
+import { IdField } from "../../fields/IdField";
 import { readNumber } from "../../fields/numbers";
 import { type FieldProps, useField, useRefusal } from "../../fields/useField";
 import { useTyped } from "../../fields/useTyped";
@@ -76,51 +77,26 @@ export function MeasureField({ value, unit, range, ...props }: MeasureProps) {
   );
 }
 
-/** The label, and the id. A new id takes effect on Enter or on leaving, with all that names it. */
 export function Names({ kind, path }: { kind: ListedKind; path: Path }) {
   const editor = useEditor();
   const sheet = useSheet();
   const id = useDraft((draft) => valueAt(draft.document, [...path, "id"])) as string;
-  const { schema, refusal, input } = useField<string>({
-    path: [...path, "id"],
-    label: "Id",
-    whyNot: whyNotRename(editor, kind, id),
-  });
-  const [typed, setTyped] = useState<string>();
 
-  function faultOf(text: string) {
-    if (!new RegExp(schema.pattern ?? "").test(text)) return "Use letters, digits, _ and - only.";
-    const others = namesakesOf(sheet, kind).filter((item) => item.id !== id);
-    return others.some((item) => item.id === text)
-      ? `Another ${nounOf(kind)} has this id.`
-      : undefined;
-  }
-
-  function rename() {
-    if (typed === undefined || faultOf(typed)) return;
-    const document = renamed(shownSheet(editor.draft.getState()), kind, id, typed);
-    commit(editor, "Rename", { document, selection: [{ kind, id: typed }] });
-    setTyped(undefined);
+  function rename(to: string) {
+    const document = renamed(shownSheet(editor.draft.getState()), kind, id, to);
+    commit(editor, "Rename", { document, selection: [{ kind, id: to }] });
   }
 
   return (
     <Pair>
       <TextField path={[...path, "label"]} label="Label" placeholder="None" />
-      <Explained whyNot={refusal}>
-        <TextInput
-          {...input}
-          value={typed ?? id}
-          error={typed !== undefined && faultOf(typed)}
-          maxLength={schema.maxLength}
-          spellCheck={false}
-          onChange={(event) => setTyped(event.target.value)}
-          onBlur={rename}
-          onKeyDown={({ key }) => {
-            if (key === "Enter") rename();
-            if (key === "Escape") setTyped(undefined);
-          }}
-        />
-      </Explained>
+      <IdField
+        path={[...path, "id"]}
+        noun={nounOf(kind)}
+        namesakes={namesakesOf(sheet, kind)}
+        whyNot={whyNotRename(editor, kind, id)}
+        rename={rename}
+      />
     </Pair>
   );
 }

@@ -7,11 +7,13 @@ import {
   Palette,
   Pill,
   Rat,
+  Ruler,
   Settings2,
 } from "lucide-react";
 import { useEffect, useState } from "react";
 import { pathOf } from "@/document/paths";
 import { isBuilt } from "@/document/things";
+import { ReadoutSettings } from "@/readouts/ReadoutSettings";
 import { useDraft, useEditor } from "../../context";
 import { isWithin } from "../../fields/useField";
 import { Doors, Materials, Regions } from "./arena";
@@ -21,7 +23,7 @@ import { TheRat, Treatment } from "./rat";
 import { Sources } from "./Sources";
 import { Weather } from "./Weather";
 
-/** Each has a part of the document, and some have a kind of thing on the plan. */
+/** Each has a part of the document, and some a kind of thing on the plan, or a further field. */
 export const SECTIONS = [
   { title: "General", Icon: Settings2, Content: General, part: "/simulation" },
   { title: "The rat", Icon: Rat, Content: TheRat, part: "/rat", kind: "rat" },
@@ -31,6 +33,13 @@ export const SECTIONS = [
   { title: "Regions", Icon: Palette, Content: Regions, part: "/arena/regions", kind: "region" },
   { title: "Materials", Icon: Layers, Content: Materials, part: "/materials" },
   { title: "Treatment", Icon: Pill, Content: Treatment, part: "/treatment" },
+  {
+    title: "Read-outs",
+    Icon: Ruler,
+    Content: ReadoutSettings,
+    part: "/readouts",
+    field: "/simulation/bin_s",
+  },
   { title: "Weather", Icon: CloudSun, Content: Weather, part: "/environment" },
 ];
 
@@ -42,7 +51,10 @@ export function useOpenSection() {
   const [open, setOpen] = useState<string | null>("General");
   const [followed, setFollowed] = useState(selection);
   if (sought) {
-    const wanted = SECTIONS.find(({ part }) => isWithin(sought, part))?.title ?? "General";
+    const holder = SECTIONS.findLast(
+      ({ part, field }) => sought === field || isWithin(sought, part),
+    );
+    const wanted = holder?.title ?? "General";
     if (wanted !== open) setOpen(wanted);
   }
   if (selection !== followed) {

@@ -47,12 +47,44 @@ export function Overrides({ path, usual = {} }: { path: Path; usual?: Record<str
   );
 }
 
-interface ChooserProps<Item> {
-  kind: ListedKind;
+interface ChoicesProps<Item> {
   items: Item[];
-  empty: string;
-  icon: (item: Item, index: number) => ReactNode;
+  chosen: Item;
+  icon?: (item: Item, index: number) => ReactNode;
   detail: (item: Item) => string;
+  onChoose: (item: Item) => void;
+}
+
+export function Choices<Item extends { id: string; label: string }>(props: ChoicesProps<Item>) {
+  const { items, chosen, icon, detail, onChoose } = props;
+  return (
+    <Paper className={classes.choices}>
+      {items.map((item, index) => (
+        <NavLink
+          // biome-ignore lint/suspicious/noArrayIndexKey: a draft may have the same id twice
+          key={index}
+          component="button"
+          py={3}
+          noWrap
+          label={nameOf(item)}
+          leftSection={icon?.(item, index)}
+          rightSection={
+            <Text span size="xs" style={{ whiteSpace: "nowrap" }}>
+              {detail(item)}
+            </Text>
+          }
+          active={item === chosen}
+          aria-pressed={item === chosen}
+          onClick={() => onChoose(item)}
+        />
+      ))}
+    </Paper>
+  );
+}
+
+interface ChooserProps<Item> extends Pick<ChoicesProps<Item>, "items" | "icon" | "detail"> {
+  kind: ListedKind;
+  empty: string;
   /** The fields of the one that is selected, or else of the first. */
   children: (item: Item, path: Path, thing: Thing) => ReactNode;
 }
@@ -67,27 +99,13 @@ export function Chooser<Item extends { id: string; label: string }>(props: Choos
   const thing = { kind, id: chosen.id };
   return (
     <>
-      <Paper className={classes.choices}>
-        {items.map((item, index) => (
-          <NavLink
-            // biome-ignore lint/suspicious/noArrayIndexKey: a draft may have the same id twice
-            key={index}
-            component="button"
-            py={3}
-            noWrap
-            label={nameOf(item)}
-            leftSection={icon(item, index)}
-            rightSection={
-              <Text span size="xs">
-                {detail(item)}
-              </Text>
-            }
-            active={item === chosen}
-            aria-pressed={item === chosen}
-            onClick={() => select([{ kind, id: item.id }])}
-          />
-        ))}
-      </Paper>
+      <Choices
+        items={items}
+        chosen={chosen}
+        icon={icon}
+        detail={detail}
+        onChoose={({ id }) => select([{ kind, id }])}
+      />
       {children(chosen, pathOfThing(document, thing) as Path, thing)}
     </>
   );
