@@ -7,7 +7,7 @@ import { schemaAt } from "@/document/schema";
 import { useDraft, useEditor } from "@/editor/context";
 import { NumberField } from "@/editor/fields/fields";
 import { useRefusal } from "@/editor/fields/useField";
-import { Choices, Note, Subheading } from "@/editor/setup/sections/parts";
+import { Choices, Note } from "@/editor/setup/sections/parts";
 import { ExplainedItem, GuardedButton } from "@/ui/guarded";
 import { KINDS, usualReadout } from "./kinds";
 import { ReadoutFields } from "./ReadoutFields";
@@ -21,6 +21,17 @@ export function ReadoutSettings() {
   const readout = readouts[index];
   return (
     <>
+      <NumberField
+        path={["simulation", "bin_s"]}
+        label="Time bins"
+        description="Each read-out then also comes for every stretch of this length."
+        unit="s"
+        placeholder="None"
+        write={({ simulation }, seconds) => {
+          if (seconds === null) delete simulation.bin_s;
+          else simulation.bin_s = seconds;
+        }}
+      />
       {readout ? (
         <Choices
           items={readouts}
@@ -37,18 +48,6 @@ export function ReadoutSettings() {
         <AddReadout />
       </Group>
       {readout && <ReadoutFields key={index} readout={readout} index={index} />}
-      <Subheading>Time bins</Subheading>
-      <NumberField
-        path={["simulation", "bin_s"]}
-        label="Length of a bin"
-        description="Each read-out then also comes for every stretch of this length."
-        unit="s"
-        placeholder="No bins"
-        write={({ simulation }, seconds) => {
-          if (seconds === null) delete simulation.bin_s;
-          else simulation.bin_s = seconds;
-        }}
-      />
     </>
   );
 }

@@ -55,6 +55,14 @@ interface ChoicesProps<Item> {
   onChoose: (item: Item) => void;
 }
 
+/** Scrolls the list alone, and not the panel around it. */
+function bringIntoList(row: HTMLElement | null) {
+  const list = row?.parentElement;
+  if (!list) return;
+  const [inner, outer] = [row.getBoundingClientRect(), list.getBoundingClientRect()];
+  list.scrollTop += Math.max(inner.bottom - outer.bottom, 0) + Math.min(inner.top - outer.top, 0);
+}
+
 export function Choices<Item extends { id: string; label: string }>(props: ChoicesProps<Item>) {
   const { items, chosen, icon, detail, onChoose } = props;
   return (
@@ -64,6 +72,7 @@ export function Choices<Item extends { id: string; label: string }>(props: Choic
           // biome-ignore lint/suspicious/noArrayIndexKey: a draft may have the same id twice
           key={index}
           component="button"
+          ref={item === chosen ? bringIntoList : undefined}
           py={3}
           noWrap
           label={nameOf(item)}
