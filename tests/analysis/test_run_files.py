@@ -132,3 +132,13 @@ def test_a_write_that_fails_midway_leaves_the_old_files(run, exp, tmp_path, monk
         exp.run(5).export(tmp_path / "run.csv")
     assert {path.name for path in tmp_path.iterdir()} == {"run.csv", "run.meta.json"}
     assert_same(rodent.load_run(tmp_path / "run.csv"), run)
+
+
+@pytest.mark.parametrize(("row", "time"), [(0, -1e6), (5, 1e6)])
+def test_a_run_whose_times_go_backward_is_refused(row, time, tmp_path):
+    path = rodent.experiment("open_field").run(steps=10).export(tmp_path / "run.json")
+    content = json.loads(path.read_bytes())
+    content["rows"]["time"][row] = time
+    path.write_text(json.dumps(content))
+    with pytest.raises(rodent.RodentError, match="times go backward"):
+        rodent.load_run(path)

@@ -16,6 +16,7 @@ POST = {"id": "post", "start": [70, 70], "end": [80, 70]}
 PAD = {"id": "pad", "rect": [70, 70, 20, 20]}
 WHOLE_TIME = {"id": "whole", "type": "time"}
 SHARE = {"id": "share", "type": "ratio", "of": ["whole"], "over": ["whole"]}
+SLOWING = {"factors": {"run_speed": 0.5}}
 SHUT = {f"{DOOR}/open": False, f"{DOOR}/events": []}
 
 
@@ -200,6 +201,15 @@ CASES = [
         ["whole", "nset"],
         True,
     ),
+    Case(
+        "effect-unused",
+        {"/treatment/effect": SLOWING},
+        {"/treatment/effect": SLOWING, "/treatment/condition": "medicine"},
+        "/treatment/effect",
+        json.dumps(SLOWING),
+        "'placebo'",
+        ["saline"],
+    ),
     setting("too-many-bins", "/simulation/bin_s", 0.14, 0.15, "2,143 time bins", [], False),
     setting("invalid-value", f"{NEST}/id", "readout", "nest", "read-outs' columns", ["readout"]),
     setting("event-after-end", f"{DOOR}/events/0/step", 3000, 2999, "3,000", ["gate"]),
@@ -215,6 +225,7 @@ WARNINGS = {
     "bridge-by-name-only",
     "event-after-end",
     "too-many-bins",
+    "effect-unused",
 }
 each_case = pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case.code}{case.pointer}")
 

@@ -11,7 +11,7 @@ from rodent.geometry import whole_plan
 from rodent.schemas import Document
 from rodent.schemas.differences import differences
 from rodent.validation import Edit, EditBus, check_data, reach_by_arena
-from rodent.validation.overrides import overrides_to_patch
+from rodent.validation.overrides import overridden, overrides_to_patch
 from rodent.validation.rewriting import rewrite
 from rodent.validation.source_text import SourceText
 from tests.support.documents import door
@@ -189,6 +189,14 @@ def test_what_a_trigger_names_is_never_removed():
     assert only(faulty, "outside-arena").repair is None
 
 
+@pytest.mark.parametrize("key", ["regions", "until", "regoins"])
+def test_what_a_read_out_names_is_never_removed(key):
+    away = {"/arena/regions/0/rect": [200, 0, 9, 9]}
+    assert only(linked(away), "outside-arena").repair.title == "Remove it"
+    named = linked(away | {"/readouts": [{"id": "time", "type": "time", key: ["east"]}]})
+    assert only(named, "outside-arena").repair is None
+
+
 def test_two_passages_that_mirror_each_other_are_paired_without_asking():
     plan = rodent.repair(linked({f"{GO}/pair": GONE, f"{RETURN}/pair": GONE}))
     assert plan.document == linked({f"{GO}/pair": "out", f"{RETURN}/pair": "out"})
@@ -291,6 +299,12 @@ def test_overrides_find_objects_in_any_arena():
         "arena.label": "Field",
         "arenas.cage.entry_points.inside.position": [30, 30],
     }
+
+
+def test_overrides_reach_the_fields_that_a_document_leaves_out():
+    base, effect = Document.model_validate(linked()).to_dict(), {"factors": {"run_speed": 0.5}}
+    made = overridden(base, {"simulation.bin_s": 60, "treatment.effect": effect})
+    assert (made["simulation"]["bin_s"], made["treatment"]["effect"]) == (60, effect)
 
 
 def test_an_override_of_an_entry_point_that_two_arenas_have_must_say_which():

@@ -115,7 +115,7 @@ def height_on(surface: Surface, point: Point) -> float:
 
 def rings_of(area: shapely.Geometry) -> Area:
     return [
-        [shapely.get_coordinates(ring).round(3).tolist() for ring in shapely.get_rings(part)]
+        [shapely.get_coordinates(ring).round(4).tolist() for ring in shapely.get_rings(part)]
         for part in shapely.get_parts(area)
         if not part.is_empty
     ]

@@ -125,7 +125,9 @@ def _draw_solids(ax: Axes, solids: list[Solid], open_doors: set[str]) -> None:
         style = {"facecolors": faces, "edgecolors": lines, "linewidths": 0.7, "zorder": WALL_LAYER}
         ax.add_collection(PolyCollection(boxes, **style))  # type: ignore[arg-type]
     rims = [np.asarray(edge.box.corners())[[0, 1, 2, 3, 0]] for edge in edges]
-    ax.add_collection(LineCollection(rims, colors="#8a6d3b", linewidths=1.3, zorder=WALL_LAYER - 0.1))
+    ax.add_collection(
+        LineCollection(rims, colors="#8a6d3b", linewidths=1.3, zorder=WALL_LAYER - 0.1)
+    )
 
 
 def _draw_sources(ax: Axes, sources: list[Source]) -> None:

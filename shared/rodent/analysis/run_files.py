@@ -170,5 +170,7 @@ def _check_rows(header: RunHeader, table: pa.Table) -> None:
             raise ValueError(f"the column '{name}' has a value that is not a finite number")
     if not np.array_equal(table["step"], np.arange(expected)):
         raise ValueError("its rows are not in the order of their steps")
+    if (np.diff(table["time"].to_numpy(), prepend=0) < 0).any():
+        raise ValueError("its times go backward")
     if not np.isclose(table["moved"].to_numpy().sum(), header.summary.get("distance_cm", -1), 1e-3):
         raise ValueError("its rows do not add up to its summary, so they are from another run")

@@ -5,7 +5,12 @@ from itertools import pairwise
 from typing import Any
 
 from rodent.errors import RodentError, UnknownName, shorten
+from rodent.schemas import Arena, Document
+from rodent.schemas.base import Model
+from rodent.schemas.controller import Controller
 from rodent.schemas.diagnostics import Patch, Path
+from rodent.schemas.document import SimulationSettings, Treatment
+from rodent.schemas.stimuli import Sound
 from rodent.validation.edits import Edit, EditBus
 from rodent.validation.findings import (
     IN_AN_ARENA,
@@ -21,6 +26,12 @@ from rodent.validation.findings import (
 
 _ANYWHERE = {field: kind for kind, field in IN_AN_ARENA.items()} | {"arenas": "arena"}
 """The lists whose objects are found by id, whichever arena holds them."""
+_SECTIONS: dict[Path, type[Model]] = {
+    (): Document,
+    ("simulation",): SimulationSettings,
+    ("controller",): Controller,
+    ("treatment",): Treatment,
+}
 
 
 def overrides_to_patch(document: dict[str, Any], overrides: Mapping[str, object]) -> Patch:
@@ -44,13 +55,13 @@ def overridden(document: dict[str, Any], overrides: Mapping[str, object]) -> Any
 
 def _unwritten(holder: Path) -> tuple[str, ...]:
     """Return the fields that even a filled-in document may leave out of an object."""
-    if not holder:
-        return "arenas", "triggers", "readouts"
-    if holder == ("simulation",):
-        return ("bin_s",)
-    if holder == arena_of(holder):
-        return "id", "label", "entry_points"
-    return ("arena",) if holder[0] == "stimuli" and holder == object_of(holder) else ()
+    model: type[Model] | None = _SECTIONS.get(holder)
+    if holder and holder == arena_of(holder):
+        model = Arena
+    elif holder[:1] == ("stimuli",) and holder == object_of(holder):
+        model = Sound  # as for any type of source
+    fields = model.model_fields.items() if model else ()
+    return tuple(name for name, field in fields if field.exclude_if)
 
 
 def _find(document: dict[str, Any], name: str) -> Path:

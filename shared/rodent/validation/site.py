@@ -12,6 +12,7 @@ from rodent.schemas import Arena, Document, Door, EntryPoint, Point, Region, Wal
 from rodent.schemas.diagnostics import Patch, Path
 from rodent.schemas.faults import spell_path
 from rodent.validation.findings import Finding, put, value_at
+from rodent.validation.structure.uses import uses_of_names
 
 
 @dataclass(eq=False)
@@ -53,6 +54,11 @@ class Site:
         walls = {wall.id: wall for wall in self.arena.walls}
         doors = zip(self.paths["door"], self.arena.doors, strict=True)
         return [(path, door, wall_box(walls[door.wall])) for path, door in doors]
+
+    @functools.cached_property
+    def named_regions(self) -> set[str]:
+        """The ids of the regions that anything in the document names."""
+        return {use.name for use in uses_of_names(self.data) if use.kind == "region"}
 
     @functools.cached_property
     def open_floor(self) -> FreeFloor:

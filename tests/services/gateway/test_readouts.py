@@ -7,6 +7,7 @@ import rodent
 from rodent.analysis.run import run_as_parquet
 from tests.support.documents import action, trigger
 from tests.support.team import Team, ok, refusal
+from tests.support.tracks import track_upload
 
 READOUTS = [
     {"id": "east_s", "label": "In the east", "type": "time", "regions": ["east"]},
@@ -93,6 +94,14 @@ def test_a_run_has_its_read_outs_whole_and_by_bin(team):
         span | {"readouts": {one["id"]: one["by_bin"][number] for one in found["readouts"]}}
         for number, span in enumerate(found["bins"])
     ]
+
+
+def test_a_track_has_them_too(team):
+    made = ok(team.http.post(f"{team.experiment}/tracks", **track_upload()))
+    found = ok(team.http.get(f"/runs/{made['id']}/readouts"))
+    seen = found["readouts"][1]  # it lasts 10 s, and goes unseen for 2
+    assert (seen["value"], seen["by_bin"]) == (8, [8])
+    assert found["bins"] == [{"start_s": 0, "end_s": 10}]
 
 
 def test_an_upload_cannot_word_its_own_definitions(team):

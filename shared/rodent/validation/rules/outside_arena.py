@@ -82,10 +82,8 @@ def _trim_region(
     pieces = shapely.get_parts(shapely.set_precision(inside.buffer(0), 0.001))
     parts = sorted((part for part in pieces if part.area > SEAM_CM**2), key=lambda part: part.area)
     if not parts:
-        document = site.document
-        in_use = region.id in {document.treatment.chamber, *site.plan.bridge_regions}
-        in_use |= any(trigger.region == region.id for trigger in document.triggers)
-        in_use |= not site.knows("bridge", "treatment", "trigger")
+        in_use = region.id in site.named_regions
+        in_use |= not site.knows("bridge", "treatment", "trigger", "read-out")
         return None if in_use else Fix("Remove it", False, [remove(path)])
     kept = parts[-1].simplify(0)
     left, top, right, bottom = kept.bounds

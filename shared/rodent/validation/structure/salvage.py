@@ -132,6 +132,7 @@ def _subject(
     doubts |= {"source"} if ("stimuli",) in doubtful else set()
     doubts |= {"arena"} if ("arenas",) in doubtful else set()
     doubts |= {"trigger" for path in doubtful if path[0] == "triggers"}
+    doubts |= {"read-out" for path in doubtful if path[0] == "readouts"}
     sites = []
     for path, arena in zip([("arena",), *paths["arenas",]], document.every_arena, strict=True):
         own = {kind: paths[(*path, field)] for kind, field in IN_AN_ARENA.items()}
