@@ -19,9 +19,9 @@ from rodent_service.quotas import too_much
 SECONDS, MEMORY_BYTES = 180, 3_000_000_000
 _REMEDY = "Split the recording, or export fewer body parts."
 
-# Each is forked from a process that has made the slow imports, and holds no connection.
+# Each is forked from a process that has loaded the engine, and holds no connection.
 _processes = multiprocessing.get_context("forkserver")
-_processes.set_forkserver_preload([__name__, "rodent_gateway.tracks.reading"])
+_processes.set_forkserver_preload([__name__, "rodent_gateway.tracks.warming"])
 
 
 def isolated(work: Callable[[], bytes], seconds: float = SECONDS) -> tuple[bytes, list[str]]:

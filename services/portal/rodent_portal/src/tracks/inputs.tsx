@@ -17,7 +17,7 @@ type NumberName = "fps" | "cm_per_pixel" | "min_likelihood" | "max_gap_s" | "smo
 interface AmountProps extends FieldsProps {
   name: NumberName;
   label: string;
-  /** What an empty field means. By default it shows the value that the server took. */
+  /** What an empty field means, or the 0 that begins "0.2". By default, the server's value. */
   empty?: string;
 }
 
@@ -29,7 +29,7 @@ export function Amount({ name, label, empty, preview, onChange }: AmountProps) {
       allowNegative={false}
       label={label}
       placeholder={empty ?? String(preview?.aligned?.record.options[name] ?? "The usual")}
-      onValueChange={({ floatValue }) => onChange({ [name]: floatValue })}
+      onValueChange={({ floatValue }) => onChange({ [name]: empty && floatValue === 0 ? undefined : floatValue })}
     />
   );
 }

@@ -7,10 +7,11 @@ import { colourOf, type Shown } from "./shown";
 const MEASURES = ["time_s", "distance_cm", "entries", "first_entry_s"];
 
 export function Dwell({ runs }: { runs: [Shown, ...Shown[]] }) {
+  const hasGaps = runs.some(({ recording }) => recording.rows.tracked?.includes(0));
   return (
     <Section
       title="Region dwell"
-      description="A step belongs to the region where it ends, so the regions add up to the totals."
+      description={`A step belongs to the region where it ends, so the regions add up to the totals${hasGaps ? ", less the time in gaps" : ""}.`}
     >
       <OwnerTable
         label="Dwell by region"
