@@ -1,4 +1,4 @@
-"""Imported once by the process that readers are forked from, so that each starts with the engine."""
+"""Imported by the process that readers are forked from, so that each starts with the engine."""
 
 import rodent
 from rodent.schemas.tracks import TrackOptions

@@ -29,7 +29,9 @@ export function Amount({ name, label, empty, preview, onChange }: AmountProps) {
       allowNegative={false}
       label={label}
       placeholder={empty ?? String(preview?.aligned?.record.options[name] ?? "The usual")}
-      onValueChange={({ floatValue }) => onChange({ [name]: empty && floatValue === 0 ? undefined : floatValue })}
+      onValueChange={({ floatValue }) =>
+        onChange({ [name]: empty && floatValue === 0 ? undefined : floatValue })
+      }
     />
   );
 }
