@@ -106,6 +106,19 @@ def sleap_hdf5():
     return hdf5(fill)
 
 
+def sleap_frames_first_hdf5():
+    """Two animals and two nodes, so that only the names of the axes tell them apart."""
+
+    def fill(file):
+        file["tracks"], file["point_scores"] = np.ones((8, 2, 2, 2)), np.ones((8, 2, 2))
+        file["tracks"][:, 1, 1], file["point_scores"][LOST] = np.nan_to_num(PIXELS), 0
+        file["tracks"].attrs["dims"] = '["frame", "track", "node", "xy"]'
+        file["point_scores"].attrs["dims"] = '["frame", "track", "node"]'
+        file["node_names"], file["track_names"] = [b"nose", b"thorax"], [b"ann", b"bob"]
+
+    return hdf5(fill)
+
+
 def sleap_csv():
     nodes = [f"{node}.{coord}" for node in ("nose", "thorax") for coord in ("x", "y", "score")]
     rows = [["track_0", n, 0.9, x + 8, y, 0.8, x, y, 0.4] for n, (x, y) in enumerate(PIXELS)]
@@ -188,6 +201,7 @@ FILES = {
     "deeplabcut.h5": (deeplabcut_hdf5, IN_PIXELS),
     "deeplabcut.fixed.h5": (deeplabcut_fixed_hdf5, IN_PIXELS),
     "sleap.h5": (sleap_hdf5, IN_PIXELS),
+    "sleap.frames_first.h5": (sleap_frames_first_hdf5, IN_PIXELS | {"animal": "bob"}),
     "sleap.csv": (sleap_csv, IN_PIXELS),
     "ethovision.txt": (ethovision_text, {}),
     "ethovision.xlsx": (lambda: workbook(Track=ethovision_rows()), {}),

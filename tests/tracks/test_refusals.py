@@ -79,7 +79,7 @@ def test_hdf5_cannot_reach_another_file(tmp_path):
 @pytest.mark.parametrize(
     ("shape", "layout", "cause"),
     [
-        ((1, 2, 1, 10**10), {"chunks": True}, "limit is 20,000,000"),
+        ((1, 2, 1, 10**10), {"chunks": True}, "unpacks to more"),
         ((1000, 2, 1, 10**7), {"chunks": True}, "unpacks to more"),
         ((1, 2, 1, 10**7), {"chunks": (1, 1, 1, 1)}, "unpacks to more"),
         ((20, 2, 1, 1), {"chunks": (1, 1, 1, 10**8), "maxshape": (None,) * 4}, "unpacks to more"),
@@ -141,6 +141,8 @@ def test_what_is_no_track_says_so(tmp_path):
     assert "not an exported run" in refusal(b'{"x": [1]}')
     assert "not from DeepLabCut or SLEAP" in refusal(hdf5(lambda file: None))
     assert "SLEAP project" in refusal(hdf5(lambda file: file.update(pred_points=[1])))
+    blosc = {"shape": SHAPE, "dtype": float, "compression": 32001, "allow_unknown_filter": True}
+    assert "needs a plug-in" in refusal(sleap(lambda file: file.create_dataset("tracks", **blosc)))
     assert "Unpack it" in refusal(b"\x1f\x8b\x08")
 
 

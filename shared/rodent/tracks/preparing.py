@@ -54,7 +54,8 @@ def detections(series: Series, min_likelihood: float) -> Array:
     points = np.column_stack([series.x, series.y]).astype(np.float64, copy=False)
     points[~(np.abs(points) < _LARGEST).all(axis=1)] = np.nan
     if series.likelihood is not None:
-        points[series.likelihood < min_likelihood] = np.nan
+        is_blank = (series.x == 0) & (series.y == 0) & (series.likelihood <= 0)  # as DeepLabCut's
+        points[is_blank | (series.likelihood < min_likelihood)] = np.nan
     return points
 
 
@@ -135,7 +136,7 @@ def _check_enough(series: Series, points: Array) -> None:
         return
     whose = " of ".join(f"'{name}'" for name in (series.body_part, series.animal) if name)
     remedy = "Choose another body part or animal" if whose else "Check the tracker's export"
-    if np.count_nonzero(np.isfinite(series.x)) >= 2 and series.likelihood is not None:
+    if np.count_nonzero(np.isfinite(detections(series, 0)[:, 0])) >= 2:
         remedy = "Lower min_likelihood, or choose another body part"
     raise Unreadable(
         f"{whose or 'the animal'} has a position in fewer than two of its {len(points):,} frames. "

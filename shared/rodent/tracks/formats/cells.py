@@ -119,7 +119,7 @@ def _may_be_thousands(text: pa.Array, marked: pa.Array, values: Array) -> bool:
 def _seconds(cells: "pd.Series[Any]", epochs: list[pd.Timestamp]) -> Array | None:
     """Return durations, h:mm:ss and dates as seconds; dates from the first. None for numbers."""
     if cells.dtype.kind == "m":
-        return cells.dt.total_seconds().to_numpy(np.float64, na_value=np.nan)
+        return np.asarray(cells.dt.total_seconds(), np.float64)
     if cells.dtype.kind in "fiu":
         return None
     text = pc.replace_substring(_text(cells), ",", ".")
@@ -138,5 +138,4 @@ def _seconds(cells: "pd.Series[Any]", epochs: list[pd.Timestamp]) -> Array | Non
             seconds = seconds * 60 + digits.cast("float64").to_numpy(zero_copy_only=False)
     if pc.any(wrong := pc.and_not(text.is_valid(), read)).as_py():
         _refuse(cells, wrong, "which is not a time. Use seconds, h:mm:ss.mmm or an ISO 8601 date")
-    rounded: Array = np.asarray(seconds, np.float64).round(9)
-    return rounded
+    return np.asarray(seconds, np.float64).round(9)

@@ -62,7 +62,7 @@ def parse_hdf5(file: Hdf5) -> RawTracks | None:
             columns: list[_Column] = []
             for block in (name for name in table.dtype.names or () if name != "index"):
                 names = pickled_names(file.raw_attribute(f"{group}/table", f"{block}_kind"))
-                columns += zip(names, table[block].T, strict=True)
+                columns += zip(names, table[block].T, strict=True) if names else ()
             return _tracks(columns, table["index"])
         if kind == "frame":
             columns = []
@@ -117,9 +117,9 @@ def _tracks(columns: Iterable[_Column], frames: Array) -> RawTracks:
     for (animal, part), coords in parts.items():
         if "x" in coords and "y" in coords:
             x, y, likelihood = coords["x"], coords["y"], coords.get("likelihood")
-            if likelihood is not None and (lost := (x == 0) & (y == 0) & (likelihood <= 0)).any():
-                x, y = np.where(lost, np.nan, x), np.where(lost, np.nan, y)
             series.append(Series(x, y, likelihood, frames, animal=animal, body_part=part))
     if not series:
-        raise Unreadable("it has no body part with an x and a y. Export it from DeepLabCut again")
+        raise Unreadable(
+            "it has no body part with an x and a y, as DeepLabCut names them. Export it as CSV"
+        )
     return RawTracks("deeplabcut", series)

@@ -88,6 +88,10 @@ class Hdf5:
     def _paid_for(self, path: str) -> h5py.Dataset:
         """Count what reading it unpacks, which is whole chunks, before any is read."""
         data = self._stored_here(path)
+        storage = data.id.get_create_plist()
+        for number in range(storage.get_nfilters()):
+            if not h5py.h5z.filter_avail(storage.get_filter(number)[0]):
+                raise Unreadable("its compression needs a plug-in. Save it with gzip, or as CSV")
         chunk = np.maximum(data.chunks or data.shape, 1, dtype=float)
         chunk_bytes = chunk.prod() * max(data.dtype.itemsize, 8)
         self._spend(np.ceil(data.shape / chunk).prod() * max(chunk_bytes, _LEAST_CHUNK_BYTES))

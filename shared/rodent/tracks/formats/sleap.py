@@ -1,9 +1,13 @@
 """SLEAP's analysis files. Its CSV is one of the `tables`."""
 
+import json
+
 import numpy as np
 
 from rodent.tracks.formats.hdf5 import Hdf5
-from rodent.tracks.raw import RawTracks, Series, Unreadable, check_frames, check_series
+from rodent.tracks.raw import Array, RawTracks, Series, Unreadable, check_frames, check_series
+
+_AXES = ("track", "xy", "node", "frame")
 
 
 def parse_hdf5(file: Hdf5) -> RawTracks | None:
@@ -12,7 +16,8 @@ def parse_hdf5(file: Hdf5) -> RawTracks | None:
         raise Unreadable("it is a SLEAP project. In SLEAP, export it as an analysis file")
     if "tracks" not in file or "node_names" not in file:
         return None
-    shape, nodes = file.shape("tracks"), file.texts("node_names")
+    tracks, nodes = _in_usual_order(file, "tracks"), file.texts("node_names")
+    shape = tracks.shape
     if len(shape) != 4 or shape[1:3] != (2, len(nodes)):
         raise Unreadable(
             f"its tracks are shaped {shape}, and not (track, 2, {len(nodes)}, frame). Export it "
@@ -20,10 +25,9 @@ def parse_hdf5(file: Hdf5) -> RawTracks | None:
         )
     check_frames(shape[3])
     check_series(shape[0] * max(len(nodes), 1))
-    tracks = file.array("tracks").astype(np.float64, copy=False)
-    scores = None
-    if "point_scores" in file and file.shape("point_scores") == (shape[0], *shape[2:]):
-        scores = file.array("point_scores").astype(np.float64, copy=False)
+    scores = _in_usual_order(file, "point_scores") if "point_scores" in file else None
+    if scores is not None and scores.shape != (shape[0], *shape[2:]):
+        raise Unreadable("it has more or fewer scores than points. Export it again")
     is_named = "track_names" in file and file.is_text("track_names")  # else it is empty numbers
     animals = list(file.texts("track_names")) if is_named else []
     if len(set(animals)) != len(tracks):
@@ -40,3 +44,12 @@ def parse_hdf5(file: Hdf5) -> RawTracks | None:
         for node, part in enumerate(nodes)
     ]
     return RawTracks("sleap", series)
+
+
+def _in_usual_order(file: Hdf5, path: str) -> Array:
+    """Newer files name their axes, and may have them in any order."""
+    values = file.array(path).astype(np.float64, copy=False)
+    axes = json.loads(file.attribute(path, "dims", "[]"))
+    return (
+        values.transpose([axes.index(axis) for axis in _AXES if axis in axes]) if axes else values
+    )
