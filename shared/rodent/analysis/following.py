@@ -81,5 +81,9 @@ class _Stopwatch:
 
     def __call__(self, trail: Array, times: Array) -> None:
         regions, unseen = trail["region"][0, : len(times)], len(self.seconds) - 1
+        # Only the first and last samples of each stay matter.
+        lasts = np.flatnonzero(regions[:-1] != regions[1:])
+        rows = np.sort(np.concatenate([(0, len(times) - 1), lasts, lasts + 1]))
+        regions, times = regions[rows], times[rows]
         counted = np.where(np.minimum(regions[:-1], regions[1:]) == NONE, unseen, regions[1:])
         self.seconds += np.bincount(counted, np.diff(times), len(self.seconds))

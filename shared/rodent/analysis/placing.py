@@ -30,20 +30,24 @@ def path_on_floor(
     document: Document, home: Arena, placed: Placed, simulated: bool
 ) -> tuple[Path, float]:
     """Return the path, and the share of its samples that lay too far off the floor to be right."""
-    x, z, plan = placed.x.copy(), placed.z.copy(), whole_plan(document)
+    (x, z), plan = np.empty((2, len(placed.time))), whole_plan(document)
     homes: dict[str, Any] = {home.id: slice(None)}
     if placed.arena is not None:
         homes = {name: placed.arena == name for name in set(placed.arena.tolist())}
     for name, rows in homes.items():
         island = plan.island(name)
-        on_floor = _bring_to_floor(document.arena_named(name), x[rows], z[rows])
-        x[rows], z[rows] = on_floor[0] + island.x, on_floor[1] + island.z
+        near_x, near_z = _bring_to_floor(document.arena_named(name), placed.x[rows], placed.z[rows])
+        near_x += island.x
+        near_z += island.z
+        x[rows], z[rows] = near_x, near_z
     is_seen = ~np.isnan(x)
     off_floor = 1 - int(is_seen.sum()) / int(placed.tracked.sum())
 
     moved = np.zeros(len(x))
     dx, dz = np.diff(placed.x), np.diff(placed.z)
-    np.sqrt(dx * dx + dz * dz, out=moved[1:])
+    dx *= dx
+    dx += np.square(dz, out=dz)
+    np.sqrt(dx, out=moved[1:])
     for row in (placed.jumps + 1).tolist():
         arrival = document.every_arena[int(island_at(plan.islands, x[row], z[row]))]
         spot = placed.x[row], placed.z[row]

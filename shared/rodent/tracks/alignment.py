@@ -22,9 +22,9 @@ class Scaled:
         scale = np.array([1, -1 if self.y_up else 1]) * self.cm_per_unit
         if self.origin:
             return np.asarray((points - self.origin) * scale)
-        if self.centred:
-            return np.asarray(points * scale + (width / 2, depth / 2))
-        return np.asarray(points * scale + (0, depth if self.y_up else 0))
+        placed: Array = points * scale
+        placed += (width / 2, depth / 2) if self.centred else (0, depth if self.y_up else 0)
+        return placed
 
 
 @dataclass(frozen=True)

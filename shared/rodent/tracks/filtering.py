@@ -22,7 +22,7 @@ def bridged(time: Array, points: Array, max_gap_s: float) -> tuple[Array, Covera
     lengths = np.append(time, after_last)[ends] - time[starts]
     short = (lengths <= max_gap_s + _SAME_TIME_S) & (starts > 0) & (ends < len(time))
     rows = np.flatnonzero(lost)[np.repeat(short, ends - starts)]
-    filled = points.copy()
+    filled = points.copy("K")
     filled[rows] = _between(time[rows], time[~lost], points[~lost])
     return filled, Coverage(
         detected=float(np.mean(~lost)),

@@ -26,7 +26,7 @@ def prepare(raw: RawTracks, options: TrackOptions) -> Track:
         rows, places, time = _timed(raw, series, points, options.fps)
     except Unreadable as cause:
         raise RodentError(f"Cannot read {raw.title} as a track: {cause}.") from None
-    spread = np.full((len(time), 2), np.nan)
+    spread = np.full((len(time), 2), np.nan, order="F")  # numpy is slow along an axis of two
     spread[places] = points[rows]
     filled, coverage = bridged(time, spread, options.max_gap_s)
     record = TrackRecord(
@@ -51,7 +51,7 @@ def prepare(raw: RawTracks, options: TrackOptions) -> Track:
 
 def detections(series: Series, min_likelihood: float) -> Array:
     """Return (x, y) rows in the file's units, with NaN for what is absent or too unlikely."""
-    points = np.column_stack([series.x, series.y]).astype(np.float64, copy=False)
+    points = np.array([series.x, series.y], np.float64).T
     points[~(np.abs(points) < _LARGEST).all(axis=1)] = np.nan
     if series.likelihood is not None:
         is_blank = (series.x == 0) & (series.y == 0) & (series.likelihood <= 0)  # as DeepLabCut's

@@ -76,6 +76,6 @@ class Track:
             time, points, rows = resampled(time, points, jumps, options.rate_hz)
             jumps = np.searchsorted(time, self._time[jumps])
             arena = None if arena is None else arena[rows]
-        x, z = points.T.copy()
+        x, z = np.ascontiguousarray(points.T)
         arena = None if arena is None else arena.copy()
         return Placed(time.copy(), x, z, ~np.isnan(x), arena, jumps.copy())

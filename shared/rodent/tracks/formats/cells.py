@@ -40,7 +40,9 @@ def read_columns(
     pieces: dict[int, list[Array]] = defaultdict(list)
     rows, blank_line, epochs = 0, None, list[pd.Timestamp]()
     for block in sheet.blocks(last, list(dict.fromkeys([*numbers, *labels])), spelt):
-        blank = block.isna().all(axis=1).to_numpy() & (not sheet.typed)
+        blank = pd.isna(block.iloc[:, 0].array) & (not sheet.typed)
+        if blank.any():
+            blank = block.isna().all(axis=1).to_numpy()
         if blank.any():
             blank_line = blank_line or block.index[blank][0]
             block = block[~blank]
@@ -54,7 +56,8 @@ def read_columns(
         check_unpacked(8 * rows * block.shape[1], most_bytes)
         marks: dict[str, str] = {}
         for column, name in numbers.items():
-            cells = block[column].rename(name)
+            cells = block[column]
+            cells.name = name
             values = _seconds(cells, epochs) if column == time else None
             pieces[column].append(_numbers(cells, marks) if values is None else values)
         for column in labels:
@@ -86,7 +89,7 @@ def _refuse(cells: "pd.Series[Any]", wrong: pa.Array, problem: str) -> NoReturn:
 def _numbers(cells: "pd.Series[Any]", marks: dict[str, str]) -> Array:
     """`marks` gathers an example of each decimal mark, since a table can have only one."""
     if cells.dtype.kind in "fiu":
-        return cells.to_numpy(np.float64, na_value=np.nan)
+        return np.asarray(cells, np.float64)
     text = _text(cells)
     marked = {mark: pc.match_substring(text, mark) for mark in ".,"}
     marked = {mark: where for mark, where in marked.items() if pc.any(where).as_py()}

@@ -17,7 +17,7 @@ import pandas as pd
 from rodent.schemas import limits
 from rodent.tracks.raw import Unreadable, check_columns, check_unpacked, plain
 
-_HEAD_LINES = 500
+_HEAD_LINES, _SAMPLE_LINES = 500, 60
 _HEAD_CHARACTERS = 2_000_000
 _ENCODING_BYTES = 65_536
 _CELLS_AT_ONCE = 500_000
@@ -101,7 +101,8 @@ def workbook_sheets(file: BinaryIO, most_bytes: int) -> Iterator[tuple[str, Shee
 def _delimited(text: io.TextIOBase, separator: str = "") -> Sheet:
     top = text.read(_HEAD_CHARACTERS)
     lines = list(itertools.islice(io.StringIO(top.lstrip("\ufeff")), _HEAD_LINES))
-    separator = separator or max(_SEPARATORS, key=lambda mark: _numbers_between(lines, mark))
+    sample = [line for line in lines if not line.isspace()][-_SAMPLE_LINES:]
+    separator = separator or max(_SEPARATORS, key=lambda mark: _numbers_between(sample, mark))
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     found = [([cell.strip() for cell in row], reader.line_num) for row in reader]
     head, ends = [row for row, _ in found if any(row)], [end for row, end in found if any(row)]
@@ -131,7 +132,7 @@ def _delimited(text: io.TextIOBase, separator: str = "") -> Sheet:
                 if not isinstance(chunk.index, pd.RangeIndex):
                     raise Unreadable("its rows have more cells than its header. Export it again")
                 chunk.index += ends[last] + 1
-                if len(long := chunk.index[chunk.iloc[:, named:].notna().any(axis=1)]):
+                if len(long := chunk.index[pd.notna(chunk.iloc[:, named:].to_numpy()).any(axis=1)]):
                     raise Unreadable(
                         f"line {long[0]:,} has more cells than there are column names. If commas "
                         "are both its separator and its decimal mark, export it with semicolons"
