@@ -5,9 +5,12 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+import shapely
 
 import rodent
+from rodent.analysis.placing import path_on_floor
 from rodent.analysis.summary import flatten_summary
+from rodent.schemas import Document
 from tests.support.documents import document, source
 from tests.support.tracks import tour, track_of
 
@@ -68,7 +71,7 @@ def test_a_long_gap_adds_neither_time_nor_distance(field, tmp_path):
     observed = run.readouts(bin_s=2).query("readout == 'observed_s'")["value"]
     assert observed.fillna(-1).tolist() == [1, 1, -1, 1, 2]
     assert run.to_dataframe()["tracked"].tolist() == (~np.isnan(x)).tolist()
-    assert np.nansum(run.heatmap().axes[0].images[0].get_array()) == pytest.approx(5.2)
+    assert np.nansum(run.heatmap().axes[0].images[0].get_array()) == pytest.approx(5)
     for suffix in (".csv", ".json", ".parquet"):
         again = rodent.load_run(run.export(tmp_path / f"run{suffix}"))
         assert (again.digest(), again.summary()) == (run.digest(), summary)
@@ -113,6 +116,18 @@ def test_a_track_that_does_not_fit_is_refused(field):
         field.analyse(tour((0.1, 0.1), (0.9, 0.9), seconds=100, samples=200))
     with pytest.raises(rodent.RodentError, match="read_track"):
         field.analyse("rat7.csv")
+
+
+@pytest.mark.parametrize("preset", ["t_maze", "y_maze", "barnes_maze"])
+def test_exactly_the_points_far_from_an_outline_are_left_out(preset):
+    document = Document.model_validate(rodent.experiment(preset).to_dict())
+    arena = document.arena
+    x, z = np.random.default_rng(0).uniform(-20, (arena.width + 20, arena.depth + 20), (9000, 2)).T
+    placed = track_of(np.arange(9000), x, z).placed(arena.width, arena.depth)
+    path, _ = path_on_floor(document, arena, placed, simulated=False)
+    away = shapely.distance(shapely.Polygon(arena.outline), shapely.points(x, z))
+    assert np.isnan(path.moved).tolist() == (away > 5).tolist()
+    np.testing.assert_allclose(np.hypot(path.x - x, path.z - z)[away <= 5], away[away <= 5])
 
 
 def test_a_lone_point_far_off_the_floor_is_left_out(field):

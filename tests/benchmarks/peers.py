@@ -24,14 +24,14 @@ CROSS = [wall for a, b in STRETCHES for wall in ([(0.5, a), (0.5, b)], [(a, 0.5)
 WALLS = [*itertools.pairwise([(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0), (0.0, 0.0)]), *CROSS]
 
 
-def steps_per_second(peer, copies=1):
+def steps_per_second(peer, copies=1, *more):
     """Install a peer if need be, and return its rate."""
     home = ROOT / ".peers" / peer
     if not (home / "bin" / "pip").exists():
         venv.create(home, with_pip=True, symlinks=True)
     subprocess.run([home / "bin" / "pip", "install", "-q", *REQUIREMENTS[peer]], check=True)
     # From inside `tests`, since a peer may install a package of that name.
-    timing = [home / "bin" / "python", "-m", "benchmarks.peers", peer, str(copies)]
+    timing = [home / "bin" / "python", "-m", "benchmarks.peers", peer, str(copies), *more]
     return float(subprocess.check_output(timing, cwd=ROOT / "tests", text=True).split()[-1])
 
 
@@ -119,17 +119,13 @@ def vmas(copies):
     return lambda: env.step([next(forces)])
 
 
-def movement(copies):
-    """Which of the open field's two regions holds each of so many samples."""
+def movement(copies, outlines):
+    """Which of some regions, given as JSON, holds each of so many samples."""
     import numpy as np
     import xarray
     from movement.roi import PolygonOfInterest, compute_region_occupancy
 
-    floor, centre = ([(a, a), (b, a), (b, b), (a, b)] for a, b in ((0, 100), (25, 75)))
-    regions = [
-        PolygonOfInterest(centre, name="centre"),
-        PolygonOfInterest(floor, holes=[centre], name="periphery"),
-    ]
+    regions = [PolygonOfInterest(corners, name=n) for n, corners in json.loads(outlines).items()]
     points = np.random.default_rng(0).uniform(0, 100, (copies, 2))
     samples = xarray.DataArray(points, dims=("time", "space"), coords={"space": ["x", "y"]})
     return lambda: compute_region_occupancy(samples, regions)
@@ -137,4 +133,4 @@ def movement(copies):
 
 if __name__ == "__main__":
     name, count = sys.argv[1], int(sys.argv[2])
-    print(count / seconds(globals()[name](count), at_least=1))
+    print(count / seconds(globals()[name](count, *sys.argv[3:]), at_least=1))

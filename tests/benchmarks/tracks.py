@@ -1,5 +1,6 @@
 """Reading and measuring tracks."""
 
+import json
 import tempfile
 from pathlib import Path
 
@@ -7,6 +8,8 @@ import numpy as np
 import pandas as pd
 
 import rodent
+from rodent.geometry.shapes import region_corners
+from rodent.schemas import Document
 from tests.benchmarks import peers
 from tests.benchmarks.timing import one_core, seconds
 
@@ -27,27 +30,32 @@ def write_deeplabcut(path, parts):
 def reading(parts):
     with tempfile.TemporaryDirectory() as folder:
         write_deeplabcut(path := Path(folder, "two_hours.csv"), parts)
-        bare = seconds(lambda: pd.read_csv(path, header=[0, 1, 2], index_col=0), repeats=3)
-        ours = seconds(lambda: rodent.read_track(path, fps=FPS, cm_per_pixel=0.1), repeats=3)
+        readers = (
+            lambda: pd.read_csv(path, header=[0, 1, 2], index_col=0),
+            lambda: rodent.read_track(path, fps=FPS, cm_per_pixel=0.1),
+        )
+        turns = [[seconds(read, repeats=1) for read in readers] for _ in range(5)]
+        bare, ours = np.median(turns, axis=0)
         workload = (
             f"Two hours of DeepLabCut CSV, {parts} body parts, {path.stat().st_size / 1e6:.0f} MB"
         )
     return workload, f"{ours:.2f} s, {ours / bare:.2f}x `pandas.read_csv`", "under 2x"
 
 
-def analysis_rate(preset):
+def analysis(preset):
     """The path is a simulated one, but is given as a real animal's, so walls are checked too."""
     exp = rodent.experiment(preset)
+    outlines = {region.id: region_corners(region) for region in Document(**exp.to_dict()).regions}
+    peer = peers.steps_per_second("movement", PEER_SAMPLES, json.dumps(outlines))
+    yield f"movement, the {len(outlines)} regions of `{preset}`", f"{peer:,.0f} samples/s", ""
     track = rodent.read_track(exp.run(SAMPLES).to_dataframe()[["time", "x", "z"]], unit="cm")
-    return SAMPLES / seconds(lambda: exp.analyse(track, summary_only=True))
+    rate = SAMPLES / seconds(lambda: exp.analyse(track, summary_only=True))
+    measured = f"{rate / 1e6:.1f} M samples/s, {rate / peer:,.0f}x"
+    yield f"A million samples in `{preset}`, with its read-outs", measured, "200x"
 
 
 def measure():
     with one_core():
         yield from map(reading, (4, 14))
-        peer = peers.steps_per_second("movement", PEER_SAMPLES)
-        yield "movement, occupancy of two regions", f"{peer:,.0f} samples/s", ""
-        for preset, target in (("open_field", "200x"), ("mcsf", "")):
-            rate = analysis_rate(preset)
-            measured = f"{rate / 1e6:.1f} M samples/s, {rate / peer:,.0f}x"
-            yield f"A million samples in `{preset}`, with its read-outs", measured, target
+        for preset in ("mcsf", "elevated_plus_maze", "open_field"):
+            yield from analysis(preset)

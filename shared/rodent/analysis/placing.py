@@ -13,6 +13,8 @@ from rodent.geometry.islands import island_at
 from rodent.schemas import Arena, Document
 from rodent.tracks.track import Placed
 
+_SQUARES = 64
+
 
 def path_of_rows(document: Document, columns: Columns, simulated: bool) -> Path:
     time, x, z, moved = (np.asarray(columns[name]) for name in ("time", "x", "z", "moved"))
@@ -66,10 +68,21 @@ def _bring_to_floor(arena: Arena, x: Array, z: Array) -> tuple[Array, Array]:
     if arena.outline:
         floor = shapely.Polygon(arena.outline)
         shapely.prepare(floor)
-        outside = ~(shapely.intersects_xy(floor, x, z) | np.isnan(x))
+        unsure = np.flatnonzero(~(_well_inside(arena, floor, near_x, near_z) | np.isnan(x)))
+        outside = unsure[~shapely.intersects_xy(floor, x[unsure], z[unsure])]
         lines = shapely.shortest_line(floor, shapely.points(x[outside], z[outside]))
         near_x[outside], near_z[outside] = shapely.get_coordinates(lines)[::2].T
     strays = np.flatnonzero((near_x != x) | (near_z != z))
     far = strays[np.hypot(near_x[strays] - x[strays], near_z[strays] - z[strays]) > STRAY_CM]
     near_x[far] = near_z[far] = np.nan
     return near_x, near_z
+
+
+def _well_inside(arena: Arena, floor: shapely.Polygon, x: Array, z: Array) -> Array:
+    """Mark the points in squares that are all floor, which is quicker than asking of each."""
+    side, edges = max(arena.width, arena.depth) / _SQUARES, np.arange(_SQUARES + 1)
+    lefts, tops = np.meshgrid(edges * side, edges * side)
+    is_floor = shapely.contains_properly(floor, shapely.box(lefts, tops, lefts + side, tops + side))
+    with np.errstate(invalid="ignore"):  # NaN, which the caller sets aside
+        columns, rows = ((values / side).astype(np.int16) for values in (x, z))
+    return np.asarray(is_floor.take(rows * len(edges) + columns, mode="clip"))

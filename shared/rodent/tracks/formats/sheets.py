@@ -132,7 +132,7 @@ def _delimited(text: io.TextIOBase, separator: str = "") -> Sheet:
                 if not isinstance(chunk.index, pd.RangeIndex):
                     raise Unreadable("its rows have more cells than its header. Export it again")
                 chunk.index += ends[last] + 1
-                if len(long := chunk.index[pd.notna(chunk.iloc[:, named:].to_numpy()).any(axis=1)]):
+                if len(long := chunk.index[chunk.iloc[:, named:].notna().any(axis=1)]):
                     raise Unreadable(
                         f"line {long[0]:,} has more cells than there are column names. If commas "
                         "are both its separator and its decimal mark, export it with semicolons"
