@@ -18,11 +18,15 @@ import { Pairs } from "@/editor/setup/sections/parts";
 import { GuardedButton } from "@/ui/guarded";
 import { termsIn } from "./kinds";
 
-const choicesOf = (items: { id: string; label: string }[]) =>
-  [...new Map(items.map((item) => [item.id, nameOf(item)]))].map(([value, label]) => ({
+/** Those that share a label, as a maze's arms may, also show their ids. */
+function choicesOf(items: { id: string; label: string }[]) {
+  const names = new Map(items.map((item) => [item.id, nameOf(item)]));
+  const all = [...names.values()];
+  return [...names].map(([value, name]) => ({
     value,
-    label,
+    label: all.indexOf(name) === all.lastIndexOf(name) ? name : `${name} (${value})`,
   }));
+}
 
 /** Each field shows if this type of read-out has it. */
 export function ReadoutFields({ readout, index }: { readout: Readout; index: number }) {
