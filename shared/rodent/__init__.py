@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from rodent.client.account import Client, login
     from rodent.client.connection import ServiceError
     from rodent.engine import ENGINE_VERSION
+    from rodent.studies.result import StudyResult
+    from rodent.studies.study import Study, study
     from rodent.tracks.reading import read_track
     from rodent.tracks.track import Track
     from rodent.training.export import export_onnx as export_onnx
@@ -43,6 +45,8 @@ _HOMES = {
     "ServiceError": "client.connection",
     "Simulation": "api.simulation",
     "StableBaselinesEnv": "training.sb3",
+    "Study": "studies.study",
+    "StudyResult": "studies.result",
     "Track": "tracks.track",
     "compare": "analysis.comparison",
     "experiment": "api.experiment",
@@ -52,6 +56,7 @@ _HOMES = {
     "open_log": "training.log",
     "read_track": "tracks.reading",
     "repair": "api.loading",
+    "study": "studies.study",
     "templates": "api.loading",
     "validate": "api.loading",
 }
@@ -68,6 +73,8 @@ __all__ = [
     "Run",
     "ServiceError",
     "Simulation",
+    "Study",
+    "StudyResult",
     "Track",
     "compare",
     "experiment",
@@ -76,6 +83,7 @@ __all__ = [
     "open_log",
     "read_track",
     "repair",
+    "study",
     "templates",
     "validate",
 ]

@@ -94,7 +94,7 @@ def plot_heatmap(
     """Draw the seconds spent in each square of the floor."""
     ax, plan = begin(document, title, ax, open_doors)
     seconds, cell = occupancy(plan.arena, track)
-    image = _fill_floor(ax, plan, np.ma.masked_equal(seconds, 0), "YlOrRd", seconds.max(), 0.5)
+    image = fill_floor(ax, plan, np.ma.masked_equal(seconds, 0), "YlOrRd", seconds.max(), 0.5)
     _colour_bar(ax, image, f"Seconds in each {cell:.2g} cm square")
     return finish(ax, path)
 
@@ -110,7 +110,7 @@ def plot_field(
 ) -> Figure:
     """Draw a (z, x) grid of exposures."""
     ax, plan = begin(document, title, ax, open_doors)
-    image = _fill_floor(ax, plan, exposure, FIELD_COLOURS[kind], exposure.max(), 1.0)
+    image = fill_floor(ax, plan, exposure, FIELD_COLOURS[kind], exposure.max(), 1.0)
     _colour_bar(ax, image, "Exposure (0 to 1)")
     return finish(ax, path)
 
@@ -155,7 +155,7 @@ def save(ax: Axes, path: PathLike | None) -> Figure:
     return figure
 
 
-def _fill_floor(
+def fill_floor(
     ax: Axes, plan: Plan, values: Array, colours: str, highest: float, gamma: float
 ) -> ScalarMappable:
     image = ax.imshow(

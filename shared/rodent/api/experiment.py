@@ -199,7 +199,7 @@ class Experiment:
         document, length = self._runnable(steps, seed)
         recipe = Recipe.of(document, length, changes, start, model, episode_length)
         record = not checked(Flag, summary_only, "summary_only")
-        return recipe.run(document.simulation.seed, record, _told(progress))
+        return recipe.run(document.simulation.seed, record, told(progress))
 
     def run_batch(
         self,
@@ -218,7 +218,7 @@ class Experiment:
         from rodent.api.running import Recipe
 
         recipe = Recipe.of(*self._runnable(steps), changes, start, model, episode_length)
-        return run_batch(recipe, seeds, workers, _told(progress))
+        return run_batch(recipe, seeds, workers, told(progress))
 
     def analyse(self, track: Track, *, arena: str | None = None, summary_only: bool = False) -> Run:
         """Measure a track from `read_track` as a run is measured, in the first or a named arena."""
@@ -321,7 +321,7 @@ class Experiment:
         return document, length
 
 
-def _told(progress: Progress | None) -> Progress | None:
+def told(progress: Progress | None) -> Progress | None:
     if progress and not callable(progress):
         raise RodentError(
             f"progress must be a function, such as a tqdm bar's update, not {shorten(progress)}."

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from rodent import __version__
-from rodent.cli import analysing, checking, presets, running
+from rodent.cli import analysing, checking, presets, running, studying
 from rodent.cli.output import complain
 from rodent.errors import RodentError, RodentWarning
 
@@ -25,6 +25,7 @@ for command in (
     checking.repair,
     running.run,
     running.batch,
+    studying.study,
     analysing.analyse,
 ):
     app.command()(command)

@@ -27,6 +27,7 @@ def new(
     preset: Annotated[str, typer.Argument(help="See `rodent templates`.")],
     file: Annotated[Path, typer.Argument(help="The document to write.")],
     force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
+    study: Annotated[bool, typer.Option("--study", help="Write a study of the preset.")] = False,
 ) -> None:
     """Start a document of your own from a preset."""
     if preset not in preset_paths():
@@ -34,6 +35,14 @@ def new(
     if check_destination(file).exists() and not force:
         raise RodentError(f"'{file}' already exists. Choose another name, or add --force.")
     with replacing(file) as scratch:
-        scratch.write_bytes(preset_paths()[preset].read_bytes())
+        scratch.write_bytes(_study_of(preset) if study else preset_paths()[preset].read_bytes())
     name = f"./{file}" if str(file) in preset_paths() else str(file)  # or it would mean the preset
-    say(f"Wrote {file}. Edit it, then: rodent run {shlex.quote(name)}")
+    then = f"study {shlex.quote(name)} --out results" if study else f"run {shlex.quote(name)}"
+    say(f"Wrote {file}. Edit it, then: rodent {then}")
+
+
+def _study_of(preset: str) -> bytes:
+    from rodent.schemas.layout import format_json
+    from rodent.studies.starter import starter_study
+
+    return format_json(starter_study(preset)).encode()

@@ -21,6 +21,7 @@ from rodent.files import (
 
 Source = Annotated[str, typer.Argument(metavar="PRESET|FILE", help="The experiment.")]
 Steps = Annotated[int | None, typer.Option(min=1, help="Instead of the document's.")]
+Threads = Annotated[int | None, typer.Option(min=1, help="Threads; all cores by default.")]
 Model = Annotated[Path | None, typer.Option(help="An ONNX model, in place of the baseline.")]
 Start = Annotated[str, typer.Option(help="experiment, or random: anywhere within reach.")]
 Bins = Annotated[
@@ -68,9 +69,7 @@ def batch(
     runs: Annotated[int, typer.Option(min=1, help="How many seeds.")],
     steps: Steps = None,
     seed: Annotated[int, typer.Option(min=0, help="The first seed.")] = 1,
-    workers: Annotated[
-        int | None, typer.Option(min=1, help="Threads; all cores by default.")
-    ] = None,
+    workers: Threads = None,
     model: Model = None,
     start: Start = "experiment",
     bin_s: Bins = None,

@@ -4,9 +4,10 @@ from typing import Any
 
 from pydantic.json_schema import GenerateJsonSchema
 
+from rodent.schemas.base import Model
 from rodent.schemas.document import Document
 
 
-def json_schema() -> dict[str, Any]:
-    """Return the JSON Schema of an experiment document."""
-    return {"$schema": GenerateJsonSchema.schema_dialect, **Document.model_json_schema()}
+def json_schema(kind: type[Model] = Document) -> dict[str, Any]:
+    """Return the JSON Schema of an experiment document, or of another kind."""
+    return {"$schema": GenerateJsonSchema.schema_dialect, **kind.model_json_schema()}

@@ -35,6 +35,20 @@ WEIGHTS_BYTES = 100_000_000
 MODEL_UPLOAD_BYTES = MODEL_BYTES + WEIGHTS_BYTES + 1_000_000
 BATCH_VALUES = 250_000_000
 
+GROUPS = 10
+GROUP_ANIMALS = 1_000
+OVERRIDES = 200
+STUDY_READOUTS = 40
+SIZES = 40
+REPLICATES = 20_000
+POOL_ANIMALS = 100_000
+STUDY_STEPS = 100_000_000_000
+"""Over all the animals of a study."""
+DRAWS_AT_ONCE = 4_000_000
+"""A study's replicates times its largest size."""
+STUDY_DRAWS = 2_000_000_000
+"""Its replicates times the sum of its sizes, its groups and its read-outs."""
+
 TRACK_BYTES = 4_000_000_000
 """Of a tracking file, and of the numbers in it once they are unpacked."""
 TRACK_FRAMES = 20_000_000

@@ -68,6 +68,25 @@ def check_document(document: Document) -> Checked:
     return _check_dumped(text)
 
 
+def read_json(given: object) -> Checked:
+    """Read a file's bytes, or a dict, that holds something other than an experiment."""
+    source = None
+    try:
+        source = SourceText(reading.decode(given)) if isinstance(given, bytes) else None
+        data, repeated_keys = reading.parse(source.text if source else reading.encode(given))
+    except reading.Unreadable as fault:
+        return _refusal(fault, source)
+    found = [(codes.DUPLICATE_KEY, finding) for finding in repeated_keys]
+    return Checked(Report.of(list(_diagnostics(found, data, source))), data, source)
+
+
+def placed(diagnostic: Diagnostic, path: Path, source: SourceText | None) -> Diagnostic:
+    """Return a diagnostic that points at `path`, with its line if there is text."""
+    code = next(code for code in CODES if code.name == diagnostic.code)
+    span = _span_of(source, code, path) if source else {}
+    return diagnostic.model_copy(update={"pointer": pointer_to(path), "repair": None, **span})
+
+
 @functools.lru_cache(maxsize=16)
 def _check_dumped(text: str) -> Checked:
     return _check(text, None)

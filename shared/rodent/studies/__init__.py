@@ -1,0 +1,1 @@
+"""Studies: `pieces` simulate a plan, `concluding` compares its groups, `result` shows it."""
