@@ -35,7 +35,9 @@ def plot_power(record: StudyRecord, readouts: Sequence[ReadoutResult]) -> Figure
         ax.axhline(target, color=INK, linewidth=0.7, linestyle="--")
         ax.plot(sizes, readout.false_positive_rate, ":", color=COLOURS[0], linewidth=1.3)
         for colour, comparison in zip(COLOURS[1:], readout.comparisons, strict=False):
-            values, lows, highs = zip(*((p.value, p.low, p.high) for p in comparison.power), strict=True)
+            values, lows, highs = zip(
+                *((p.value, p.low, p.high) for p in comparison.power), strict=True
+            )
             ax.fill_between(sizes, lows, highs, color=colour, alpha=0.2, linewidth=0)
             ax.plot(sizes, values, ".-", color=colour, linewidth=1.5, markersize=4)
         ticks = [tick for tick in _TICKS if sizes[0] <= tick <= sizes[-1]]
@@ -46,7 +48,9 @@ def plot_power(record: StudyRecord, readouts: Sequence[ReadoutResult]) -> Figure
         ax.yaxis.set_major_formatter(PercentFormatter(1, symbol=" %"))
         _title(ax, readout.label)
 
-    keys = [_key(name, colour, "-") for name, colour in zip(_names(record), COLOURS, strict=False)][1:]
+    keys = [_key(name, colour, "-") for name, colour in zip(_names(record), COLOURS, strict=False)][
+        1:
+    ]
     keys += [_key(f"{wording.percent(target)} power", INK, "--", linewidth=0.7)]
     keys += [_key("control against control", COLOURS[0], ":")]
     heading = f"Power against the control, at alpha {record.test_alpha:.3g}"
