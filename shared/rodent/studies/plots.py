@@ -24,7 +24,7 @@ COLOURS = (
     *("#e69f00", "#56b4e9", "#6a3d9a", "#8c510a", "#a3a500"),
 )
 _FAINT, _GRID = "#9aa0a8", "#e9ebee"
-_PANEL_INCHES, _ACROSS = 3.4, 3
+_WIDTH_INCHES = {1: 6.8, 2: 9.2, 3: 10.2}  # by the panels across
 _TICKS = (2, 3, 5, 10, 20, 30, 50, 100, 200, 300, 500, 1000)
 
 
@@ -96,11 +96,11 @@ def plot_effects(record: StudyRecord, readouts: Sequence[ReadoutResult]) -> Figu
 def plot_heatmaps(record: StudyRecord) -> Figure:
     documents = [Document.model_validate(group.document) for group in record.plan.groups]
     arena = whole_plan(documents[0]).arena
-    height = _PANEL_INCHES * min(max(arena.depth / arena.width, 0.35), 1.4)
+    height = (3.5 if len(documents) in (2, 4) else 2.7) * min(arena.depth / arena.width, 1.4) + 0.3
     figure, axes = _grid(record, len(documents), "Where each cohort spent its time", height)
     maps = [np.ma.masked_equal(group.occupancy, 0) for group in record.groups]
     # One scale for all, which a few squares where an animal rested must not wash out.
-    highest = float(np.quantile(np.concatenate([one.compressed() for one in maps]), 0.995))
+    highest = float(np.quantile(np.concatenate([[0], *(one.compressed() for one in maps)]), 0.995))
     for ax, document, seconds, name in zip(axes, documents, maps, _names(record), strict=True):
         image = fill_floor(ax, draw_arena(ax, document), seconds, "YlOrRd", highest, 0.5)
         ax.set(xlabel="", ylabel="")
@@ -108,7 +108,7 @@ def plot_heatmaps(record: StudyRecord) -> Figure:
     bar = figure.colorbar(image, ax=axes, shrink=0.8, aspect=25, extend="max", pad=0.02)
     sides = {group.square_cm for group in record.groups}
     square = f"{sides.pop():.2g} cm square" if len(sides) == 1 else "square"
-    bar.set_label(f"Seconds an animal, each {square}", fontsize=8)
+    bar.set_label(f"Mean seconds in each {square}", fontsize=8)
     bar.ax.tick_params(labelsize=8)
     bar.outline.set_visible(False)
     return figure
@@ -117,9 +117,10 @@ def plot_heatmaps(record: StudyRecord) -> Figure:
 def _grid(
     record: StudyRecord, count: int, heading: str, height: float
 ) -> tuple[Figure, list[Axes]]:
-    across = 2 if count == 4 else min(count, _ACROSS)
-    down, width = math.ceil(count / across), max(_PANEL_INCHES * across + 0.6, 6.4)
-    figure = Picture((width, height * down + 1.0), dpi=150, layout="constrained")
+    across = 2 if count == 4 else min(count, max(_WIDTH_INCHES))
+    down, width = math.ceil(count / across), _WIDTH_INCHES[across]
+    figure = Picture((width, height * down + 1.0), dpi=150)
+    figure.set_layout_engine("constrained", h_pad=0.08, w_pad=0.08)
     assumed = ["the model", "the assumed variation"]
     if record.plan.variation_source == "default":
         assumed[1] = "the variation assumed by default"
@@ -127,7 +128,7 @@ def _grid(
         assumed.append("the researcher's assumed effect (*)")
     caution = f"Simulated. Conditional on {wording.listed(assumed)}."
     figure.suptitle(f"{heading}\n", fontsize=11, color=INK, fontweight="bold", x=0.01, ha="left")
-    figure.text(0.01, 1 - 0.36 / figure.get_figheight(), caution, fontsize=7.5, color="#565c66")
+    figure.text(0.01, 1 - 0.42 / figure.get_figheight(), caution, fontsize=7.5, color="#565c66")
     return figure, [figure.add_subplot(down, across, number + 1) for number in range(count)]
 
 
@@ -156,14 +157,16 @@ def _panels(
             ax.tick_params(labelleft=False)
             ax.set_ylabel("")
     labels = [str(key.get_label()) for key in keys]
-    fitting = int(figure.get_figwidth() / (0.6 + 0.062 * max(map(len, labels))))
+    inches = [0.65 + 0.065 * len(label) for label in labels]
+    room = figure.get_figwidth()
+    fitting = len(labels) if sum(inches) < room else int(room / max(inches))
     style = {"frameon": False, "fontsize": 8.5, "ncols": max(fitting, 1)}
     figure.legend(keys, labels, loc="outside lower center", **style)
     return figure
 
 
 def _names(record: StudyRecord) -> list[str]:
-    return [_literal(group.name) + " *" * bool(group.assumed_effect) for group in record.groups]
+    return [_literal(wording.starred(group)) for group in record.groups]
 
 
 def _literal(text: str) -> str:

@@ -33,12 +33,16 @@ def report_html(record: StudyRecord, pictures: Mapping[str, bytes]) -> str:
         "main",
         *_opening(record),
         *_power(record),
+        *_footnote(record),
         _picture(pictures["power"], "Power against animals a group, for each read-out"),
         *_effects(record),
+        *_footnote(record),
         _picture(pictures["effects"], "Each group's difference from the control"),
-        *_cohort(record),
+        _tag("h2", "The groups"),
         _picture(pictures["groups"], "Each animal's read-outs, by group"),
         _picture(pictures["heatmaps"], "A heat map of the floor for each group"),
+        _means(record),
+        *_footnote(record),
         *_methods(record),
     )
     page = _tag("html", head, _tag("body", main), lang="en")
@@ -97,7 +101,7 @@ def _effects(record: StudyRecord) -> Iterable[Element]:
                 (
                     _group(record, number),
                     *(
-                        _figure(*wording.estimate(size))
+                        _figure(*wording.estimate(size), class_="stacked")
                         for effect in (one.cohort, one.pool)
                         for size in (effect.difference, effect.hedges_g)
                     ),
@@ -109,9 +113,8 @@ def _effects(record: StudyRecord) -> Iterable[Element]:
     )
 
 
-def _cohort(record: StudyRecord) -> Iterable[Element]:
-    yield _tag("h2", "The groups")
-    yield _table(
+def _means(record: StudyRecord) -> Element:
+    return _table(
         ("Read-out", "Group", "Cohort: mean", "Animals", "Model: mean", "Animals"),
         {
             _readout(readout): [
@@ -150,12 +153,17 @@ def _readout(readout: ReadoutResult) -> Element:
 def _group(record: StudyRecord, number: int) -> Element:
     group = record.groups[number]
     dot = _tag("span", class_="dot", style=f"background: {COLOURS[number]}")
-    return _tag("span", dot, _figure(group.name, "assumed effect" * bool(group.assumed_effect)))
+    return _tag("span", dot, wording.starred(group))
 
 
-def _figure(value: str, remark: str, tag: str = "span") -> Element:
+def _footnote(record: StudyRecord) -> Iterable[Element]:
+    if any(group.assumed_effect for group in record.groups):
+        yield _tag("p", _tag("small", "* Its treatment's effect is the researcher's assumption."))
+
+
+def _figure(value: str, remark: str, tag: str = "span", **attributes: str) -> Element:
     aside: list[Content] = [" ", _tag("small", f"({remark})")] if remark else []
-    return _tag("span", _tag(tag, value), *aside)
+    return _tag("span", _tag(tag, value), *aside, **attributes)
 
 
 def _note(text: str) -> Element:

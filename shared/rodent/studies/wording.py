@@ -2,6 +2,7 @@
 
 import json
 import math
+from typing import Any
 
 from rodent import __version__
 from rodent.engine import ENGINE_VERSION
@@ -33,6 +34,11 @@ def assumptions(plan: StudyPlan, groups: list[GroupResult]) -> list[str]:
         "Every animal is simulated, by an engineered model. Effects and power are conditional on "
         "that model and on these assumptions, and are no evidence about real animals.",
         *_assumed_effects(groups),
+        *(
+            f'Group "{group.name}": its animals are assumed to differ, by {overrides(own)}.'
+            for group in plan.groups
+            if (own := {n: v for n, v in group.overrides.items() if n.startswith("controller")})
+        ),
         _variation(plan),
         comparisons(plan),
     ]
@@ -81,13 +87,17 @@ def methods(plan: StudyPlan, groups: list[GroupResult], readouts: list[ReadoutRe
     for readout in readouts:
         tests.setdefault(readout.test, []).append(readout.id)
     used = listed([f"{test} ({', '.join(ids)})" for test, ids in tests.items()])
+    given = base.controller.parameters.model_dump(exclude_none=True)
+    tuned = [f"{name} {value:.3g}" for name, value in given.items()]
     has_gaps = any(one.pool.missing for readout in readouts for one in readout.groups)
     sentences = [
         f"Rats were simulated with Rodent Lab {__version__} (engine {ENGINE_VERSION}, study seed "
         f'{plan.seed}) in the experiment "{base.name}", for {clock.steps * clock.dt:,.10g} s in '
         f"steps of {clock.dt:g} s. No real animal was used.",
+        f"Each was the baseline rat, with the {base.controller.profile} profile"
+        + (f" and {listed(tuned)}." if tuned else "."),
         f"The groups were {cohorts}, of which the first was the control.",
-        *(f'"{one.name}" had {overrides(one)}.' for one in plan.groups if one.overrides),
+        *(f'"{one.name}" had {overrides(one.overrides)}.' for one in plan.groups if one.overrides),
         *_assumed_effects(groups),
         _variation(plan),
         *(words for kind, words in _ESTIMATES.items() if any(r.kind == kind for r in readouts)),
@@ -105,20 +115,24 @@ def methods(plan: StudyPlan, groups: list[GroupResult], readouts: list[ReadoutRe
     return " ".join(sentences)
 
 
-def overrides(group: PlannedGroup) -> str:
+def overrides(made: dict[str, Any]) -> str:
     """Return what sets a group apart, but for an effect, which has a sentence of its own."""
     return listed(
         [
-            "an effect of its own"
+            "an assumed effect"
             if name == "treatment.effect" and value
             else f"{name} = {json.dumps(value, ensure_ascii=False)}"
-            for name, value in group.overrides.items()
+            for name, value in made.items()
         ]
     )
 
 
 def listed(items: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def starred(group: GroupResult) -> str:
+    return group.name + "\N{NO-BREAK SPACE}*" * bool(group.assumed_effect)
 
 
 def titled(readout: ReadoutResult) -> str:
