@@ -8,8 +8,10 @@ from pathlib import Path
 from pydantic.fields import FieldInfo
 
 import rodent
-from rodent.schemas import MATERIALS, PROFILES, Material, json_schema
+from rodent.schemas import MATERIALS, PROFILES, Document, Material, json_schema
 from rodent.schemas.controller import REACTIONS, Parameters, Reaction
+from rodent.schemas.studies import StudyDocument
+from rodent.studies.starter import starter_study
 from rodent.validation.checking import CODES
 from rodent_service import settings
 
@@ -97,7 +99,10 @@ def generated_files() -> dict[Path, str]:
         )
         for page in DOCS.glob("*.md")
     }
-    return pages | {DOCS / "experiment.schema.json": json.dumps(json_schema(), indent=2) + "\n"}
+    return pages | {
+        DOCS / f"{name}.schema.json": json.dumps(json_schema(kind), indent=2) + "\n"
+        for name, kind in (("experiment", Document), ("study", StudyDocument))
+    }
 
 
 def draw_presets() -> None:
@@ -113,3 +118,4 @@ if __name__ == "__main__":
     for path, content in generated_files().items():
         path.write_text(content, "utf-8")
     draw_presets()
+    rodent.study(starter_study("open_field")).run().plot_power(DOCS / "images" / "power.png")

@@ -8,7 +8,7 @@ import warnings
 
 import rodent
 
-SUITES = ("engine", "training", "validation", "tracks", "hosted", "live", "portal")
+SUITES = ("engine", "training", "validation", "tracks", "studies", "hosted", "live", "portal")
 
 
 def main():

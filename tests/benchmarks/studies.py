@@ -28,5 +28,7 @@ def measure():
         Path(folder, "study.json").write_text(json.dumps(design))
         line = [sys.executable, "-c", "import rodent.cli; rodent.cli.main()"]
         line += ["study", "study.json", "--out", "results"]
-        spent = seconds(lambda: subprocess.run(line, cwd=folder, check=True, capture_output=True), 1)
+        spent = seconds(
+            lambda: subprocess.run(line, cwd=folder, check=True, capture_output=True), 1
+        )
     yield "`rodent study`, with its report and files", f"{spent:.1f} s", "under 60 s"

@@ -44,7 +44,10 @@ def test_a_pages_links_lead_somewhere_and_its_examples_run(page, command):
             exec(compile(example, page.name, "exec"), names)
         elif language == "json":
             Path("study.json").write_text(example)
-            assert rodent.validate("study.json").diagnostics == []
+            if "groups" in json.loads(example):
+                assert rodent.study("study.json").plan.warnings == []
+            else:
+                assert rodent.validate("study.json").diagnostics == []
         else:
             lines = [shlex.split(line, comments=True) for line in example.splitlines()]
             for line in lines:

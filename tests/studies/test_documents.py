@@ -101,7 +101,9 @@ def test_an_unused_effect_is_warned_of_unless_a_control_merely_inherits_it(desig
 
 @pytest.mark.parametrize("preset", rodent.templates())
 def test_each_presets_starter_is_sound_by_the_json_schema_too(preset):
-    validator = jsonschema.Draft202012Validator(json.loads((DOCS / "study.schema.json").read_bytes()))
+    validator = jsonschema.Draft202012Validator(
+        json.loads((DOCS / "study.schema.json").read_bytes())
+    )
     starter = starter_study(preset)
     validator.validate(starter)
     assert not validator.is_valid(starter | {"animals": 1})

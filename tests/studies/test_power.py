@@ -22,24 +22,29 @@ def powers_of_normal_pools(d, n, pool, times):
             Observed(random.normal(mean, 1, pool), np.zeros(pool, bool)).at(drawn)
             for mean, drawn in zip((d, 0), draws, strict=True)
         ]
-        yield power_of(detections(welch, 0.05, *sides, [(n, n)]))[0]
+        yield power_of(detections(welch, 0.05, *sides, [(n, n)]), [(n, n)], pool)[0]
 
 
-@pytest.mark.parametrize(("d", "n", "pool"), [(0, 30, 600), (0, 20, 2000), (0.8, 20, 2000)])
+@pytest.mark.parametrize(
+    ("d", "n", "pool"), [(0, 30, 600), (0, 20, 1000), (0.8, 20, 2000), (1.1, 20, 1000)]
+)
 def test_power_is_unbiased_and_its_limits_cover_even_with_a_small_pool(d, n, pool):
     truth, found = analytic_power(d, n), list(powers_of_normal_pools(d, n, pool, 600))
     values = [one.value for one in found]
     assert np.mean(values) == pytest.approx(truth, abs=3.5 * stats.sem(values))
-    assert np.mean([one.low <= truth <= one.high for one in found]) > (0.93 if pool > 600 else 0.7)
+    assert np.mean([one.low <= truth <= one.high for one in found]) > 0.93
 
 
 @pytest.fixture(scope="module")
 def open_field():
     exp = rodent.experiment("open_field")
     exp.steps = 1000
-    slower = {"treatment.condition": "medicine", "treatment.effect": {"factors": {"run_speed": 0.85}}}
+    slower = {
+        "treatment.condition": "medicine",
+        "treatment.effect": {"factors": {"run_speed": 0.85}},
+    }
     groups = [{"name": "control"}, {"name": "same"}, {"name": "slower", "overrides": slower}]
-    power = {"sizes": [3, 8, 15, 30], "pool": 10_000, "replicates": 6000}
+    power = {"sizes": [3, 8, 15, 30, 50], "pool": 10_000, "replicates": 6000}
     readouts = ["distance_cm", "centre_entries", "centre_latency_s", "near_walls_share"]
     design = {"experiment": exp, "groups": groups, "power": power, "readouts": readouts}
     return rodent.study(design).run()

@@ -88,8 +88,8 @@ def test_choices_and_ratios_without_a_value_are_counted():
     found = rodent.study({"experiment": exp, "groups": groups, "power": power}).run()
     table, effects = found.to_dataframe(), found.effects().query("sample == 'cohort'")
     for name in ("first_choice_left", "left_bias"):
-        missing = table.query("readout == @name").value.isna().groupby(table.group).sum()
-        rows = effects.query("readout == @name").set_index("group")
+        missing = table[table.readout == name].value.isna().groupby(table.group).sum()
+        rows = effects[effects.readout == name].set_index("group")
         assert rows.missing.to_dict() == {"same": missing["same"], "still": 12}
         assert 0 < rows.control_missing["same"] == missing["control"] < 12
         assert np.isnan(rows.difference["still"])
@@ -108,7 +108,9 @@ def test_a_run_that_a_trigger_ends_is_censored_there(design):
     found = study.run()
     durations = [study.animal("control", n + 1).run().summary()["duration_s"] for n in range(12)]
     latencies = found.record.readouts[1].groups[0]
-    cut = [(v, d) for v, d, c in zip(latencies.values, durations, latencies.censored, strict=True) if c]
+    cut = [
+        (v, d) for v, d, c in zip(latencies.values, durations, latencies.censored, strict=True) if c
+    ]
     assert min(cut)[0] < 60
     assert all(value == duration for value, duration in cut)
     assert np.sum(found.record.groups[0].occupancy) == pytest.approx(np.mean(durations), abs=0.11)

@@ -65,7 +65,9 @@ def test_log_rank_is_scipys_excess_of_events_over_its_spread_under_every_permuta
     ]
     z = log_rank_z(everyone.at(ones), everyone.at(others))
     assert z == pytest.approx(excess / np.std(excess))
-    theirs = [scipy_log_rank(everyone.at(a), everyone.at(b)) for a, b in zip(ones, others, strict=True)]
+    theirs = [
+        scipy_log_rank(everyone.at(a), everyone.at(b)) for a, b in zip(ones, others, strict=True)
+    ]
     assert np.sign(z.round(9)).tolist() == np.sign(np.round(theirs, 9)).tolist()
 
 

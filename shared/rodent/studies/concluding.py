@@ -136,8 +136,9 @@ def _readout_result(
         if progress:
             progress(0)
         fits = all(one.group.animals <= one.draws.shape[1] for one in (pool, pools[0]))
-        planned = [(pool.group.animals, pools[0].group.animals)] * fits
-        curve = power_of(detections(test, alpha, whole.at(pool.draws), control, equal + planned))
+        pairs = equal + [(pool.group.animals, pools[0].group.animals)] * fits
+        detected = detections(test, alpha, whole.at(pool.draws), control, pairs)
+        curve = power_of(detected, pairs, plan.power.pool_size)
         comparisons.append(
             Comparison(
                 group=own.group,

@@ -39,6 +39,7 @@ def plot_power(record: StudyRecord, readouts: Sequence[ReadoutResult]) -> Figure
                 *((p.value, p.low, p.high) for p in comparison.power), strict=True
             )
             ax.fill_between(sizes, lows, highs, color=colour, alpha=0.2, linewidth=0)
+            ax.vlines(sizes, lows, highs, color=colour, alpha=0.3, linewidth=1)
             ax.plot(sizes, values, ".-", color=colour, linewidth=1.5, markersize=4)
         ticks = [tick for tick in _TICKS if sizes[0] <= tick <= sizes[-1]]
         ticks = sizes if len(ticks) < 3 else ticks
@@ -104,23 +105,25 @@ def plot_heatmaps(record: StudyRecord) -> Figure:
     for ax, document, seconds, name in zip(axes, documents, maps, _names(record), strict=True):
         image = fill_floor(ax, draw_arena(ax, document), seconds, "YlOrRd", highest, 0.5)
         ax.set(xlabel="", ylabel="")
-        ax.set_title(textwrap.fill(name, 36), fontsize=9.5)
+        ax.set_title(textwrap.fill(name, 36), fontsize=9.5, pad=16 if document.arenas else 6)
     bar = figure.colorbar(image, ax=axes, shrink=0.8, aspect=25, extend="max", pad=0.02)
     sides = {group.square_cm for group in record.groups}
     square = f"{sides.pop():.2g} cm square" if len(sides) == 1 else "square"
-    bar.set_label(f"Mean seconds in each {square}", fontsize=8)
+    bar.set_label(f"Mean seconds in\neach {square}", fontsize=8)
     bar.ax.tick_params(labelsize=8)
     bar.outline.set_visible(False)
     return figure
 
 
 def _grid(
-    record: StudyRecord, count: int, heading: str, height: float
+    record: StudyRecord, count: int, heading: str, height: float, keys: Sequence[Artist] = ()
 ) -> tuple[Figure, list[Axes]]:
     across = 2 if count == 4 else min(count, max(_WIDTH_INCHES))
     down, width = math.ceil(count / across), _WIDTH_INCHES[across]
     figure = Picture((width, height * down + 1.0), dpi=150)
     figure.set_layout_engine("constrained", h_pad=0.08, w_pad=0.08)
+    if keys:
+        _add_legend(figure, keys)
     assumed = ["the model", "the assumed variation"]
     if record.plan.variation_source == "default":
         assumed[1] = "the variation assumed by default"
@@ -141,7 +144,7 @@ def _panels(
     height: float,
     by_group: bool = False,
 ) -> Figure:
-    figure, axes = _grid(record, len(readouts), heading, height)
+    figure, axes = _grid(record, len(readouts), heading, height, keys)
     for ax, readout in zip(axes, readouts, strict=True):
         draw(ax, readout)
         ax.spines[["top", "right"]].set_visible(False)
@@ -156,13 +159,18 @@ def _panels(
         if not ax.get_subplotspec().is_first_col():  # type: ignore[union-attr]
             ax.tick_params(labelleft=False)
             ax.set_ylabel("")
-    labels = [str(key.get_label()) for key in keys]
-    inches = [0.65 + 0.065 * len(label) for label in labels]
-    room = figure.get_figwidth()
-    fitting = len(labels) if sum(inches) < room else int(room / max(inches))
-    style = {"frameon": False, "fontsize": 8.5, "ncols": max(fitting, 1)}
-    figure.legend(keys, labels, loc="outside lower center", **style)
     return figure
+
+
+def _add_legend(figure: Figure, keys: Sequence[Artist]) -> None:
+    """Put it below the panels, in room of its own."""
+    labels, room = [str(key.get_label()) for key in keys], figure.get_figwidth()
+    inches = [0.65 + 0.065 * len(label) for label in labels]
+    across = len(labels) if sum(inches) < room else max(int(room / max(inches)), 1)
+    figure.legend(
+        keys, labels, loc="outside lower center", ncols=across, frameon=False, fontsize=8.5
+    )
+    figure.set_figheight(figure.get_figheight() + 0.2 * math.ceil(len(labels) / across))
 
 
 def _names(record: StudyRecord) -> list[str]:

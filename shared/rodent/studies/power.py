@@ -39,7 +39,7 @@ def detections(
     )
 
 
-def power_of(detected: Array) -> list[Interval]:
+def power_of(detected: Array, sizes: Sequence[Sequence[int]], pool: int) -> list[Interval]:
     """Return each size's share, with the exact limits of as many independent trials as it is worth.
 
     That is Korn and Graubard's interval for clustered data.
@@ -50,8 +50,11 @@ def power_of(detected: Array) -> list[Interval]:
     power = detected.mean(axis=1)
     variance = shares.var(axis=1, ddof=1) / SUBPOOLS
     variance *= (stats.t.ppf(UPPER, SUBPOOLS - 1) / special.ndtri(UPPER)) ** 2
+    # Subpools may agree by luck. One that holds a single study is worth a single trial, and where
+    # there is no effect its worth grows as the square of the studies that it holds.
+    most = np.minimum(SUBPOOLS * (pool // SUBPOOLS / np.max(sizes, axis=1)) ** 2, replicates)
     with np.errstate(divide="ignore", invalid="ignore"):
-        trials = np.fmin(power * (1 - power) / variance, replicates)
+        trials = np.fmin(power * (1 - power) / variance, most)
     hits, misses = power * trials, (1 - power) * trials
     lows = np.where(hits > 0, special.betaincinv(hits, misses + 1, 1 - UPPER), 0)
     highs = np.where(misses > 0, special.betaincinv(hits + 1, misses, UPPER), 1)

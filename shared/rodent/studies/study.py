@@ -102,4 +102,5 @@ class Study:
         own = experiment(groups[group].document, seed=seeds[0])
         for name, values in parameters.items():
             setattr(own.controller.parameters, name, values.item())
+        own.treatment.effect = own.treatment.assumed_effect  # a control leaves it unused
         return own

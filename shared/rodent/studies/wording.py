@@ -7,7 +7,7 @@ from typing import Any
 from rodent import __version__
 from rodent.engine import ENGINE_VERSION
 from rodent.schemas import Document
-from rodent.schemas.studies import SUBPOOLS, PlannedGroup, StudyPlan
+from rodent.schemas.studies import SUBPOOLS, StudyPlan
 from rodent.schemas.study_results import GroupResult, Interval, Kind, Needed, ReadoutResult
 
 NONE = "n/a"
