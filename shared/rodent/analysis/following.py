@@ -29,7 +29,7 @@ class Path(NamedTuple):
 
 def follow(document: Document, path: Path, record: bool) -> tuple[Simulation, Times]:
     """Return a simulation with a step for each interval of the path, and what its times were."""
-    document = _on_clock_of(document, path)
+    document = on_clock_of(document, path.time, path.simulated)
     places = np.empty((len(path.time), 1, following.PLACING))
     for column, values in enumerate((path.x, path.z, path.moved)):
         places[:, 0, column] = values
@@ -53,21 +53,21 @@ def follow(document: Document, path: Path, record: bool) -> tuple[Simulation, Ti
     return simulation, Times(*(values.round(9) for values in times))
 
 
-def _on_clock_of(document: Document, path: Path) -> Document:
-    """Return a copy whose steps are the path's samples, and whose triggers leave it its course."""
+def on_clock_of(document: Document, time: Array, simulated: bool) -> Document:
+    """Return a copy whose steps are a path's samples, and whose triggers leave it its course."""
     copy, dt = document.model_copy(deep=True), document.simulation.dt
-    interval = float(path.time[-1]) / (len(path.time) - 1)
+    interval = float(time[-1]) / (len(time) - 1)
     copy.simulation.dt = min(max(round(interval, 12), _SHORTEST_S), _LONGEST_S)
 
     def sample_at(step: int) -> int:
-        return int(np.searchsorted(path.time, round(step * dt, 9) - 1e-9))
+        return int(np.searchsorted(time, round(step * dt, 9) - 1e-9))
 
     for scheduled in (*copy.doors, *copy.stimuli):
         for event in scheduled.events:
             event.step = sample_at(event.step)
     copy.treatment.administration_step = sample_at(copy.treatment.administration_step)
     copy.treatment.effect = None
-    left_out = ("end",) if path.simulated else ("end", "passage")
+    left_out = ("end",) if simulated else ("end", "passage")
     for trigger in copy.triggers:
         trigger.actions = [action for action in trigger.actions if action.type not in left_out]
     return copy

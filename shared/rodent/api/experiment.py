@@ -25,12 +25,13 @@ from rodent.schemas import (
     Trigger,
     Wall,
 )
-from rodent.schemas.base import Flag, Step, Steps, checked
+from rodent.schemas.base import Flag, Step, Steps, Workers, checked
 from rodent.schemas.diagnostics import Patch
 from rodent.schemas.layout import format_json
 from rodent.validation import Edit, EditBus, Outcome, RepairPlan, check_document, plan_repairs
 
 if TYPE_CHECKING:
+    import pandas as pd
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
     from numpy.typing import ArrayLike
@@ -226,6 +227,31 @@ class Experiment:
 
         record = not checked(Flag, summary_only, "summary_only")
         return analyse_track(self._checked(), track, arena, record)
+
+    def fit(
+        self,
+        tracks: Track | Iterable[Track],
+        *,
+        held_out: Track | Iterable[Track] | None = None,
+        seed: int | None = None,
+        workers: int | None = None,
+        progress: Progress | None = None,
+    ) -> Experiment:
+        """Return a copy whose baseline moves as the tracked control animals do, a track each.
+
+        A quarter of each track is held out for `fit_report`, unless other tracks are `held_out`.
+        """
+        from rodent.fitting.fit import fit_baseline
+
+        document, _ = self._runnable(None, seed)
+        cores = checked(Workers | None, workers, "workers")
+        return Experiment(fit_baseline(document, tracks, held_out, cores, told(progress)))
+
+    def fit_report(self) -> pd.DataFrame:
+        """Return a row a measure: of the data fitted to, the data held out, and the baseline."""
+        from rodent.fitting.report import report_table
+
+        return report_table(self.document.controller)
 
     def start(self, *, seed: int | None = None, record: bool = True) -> Simulation:
         """Return a simulation at step 0, to be stepped, changed and copied."""

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple
 from pydantic import Field
 
 from rodent.schemas.base import ANY_CASE, Flag, Model, Number, unwritten
+from rodent.schemas.fits import Fit
 from rodent.schemas.models import ModelReference
 from rodent.schemas.stimuli import StimulusType
 
@@ -30,8 +31,8 @@ class Parameters(Model):
     """The standard deviation of aimless turning, in degrees/s."""
     turn_persistence_s: Seconds | None = None
     """How long an aimless turn lasts."""
-    wall_following: Weight | None = None
-    """The liking for places beside a wall."""
+    wall_following: Annotated[Number, Field(ge=-20, le=20)] | None = None
+    """The liking for places beside a wall. Below 0, it prefers the open."""
     curiosity: Weight | None = None
     """The pull toward places not seen lately."""
     memory_s: Seconds | None = None
@@ -127,6 +128,12 @@ class Controller(Model):
     stimulus_response: StimulusResponse = Field(default_factory=StimulusResponse)
     variation: Variation | None = unwritten(None)
     """How a study's animals differ: the standard deviation of the logarithm of each parameter."""
+    fit: Fit | None = unwritten(None)
+    """The report that `fit` left."""
+
+    @property
+    def is_as_fitted(self) -> bool:
+        return bool(self.fit and self.fit.parameters.items() <= self.resolved_parameters().items())
 
     def resolved_parameters(self) -> dict[str, float]:
         """Return the profile's parameters with the overrides applied."""

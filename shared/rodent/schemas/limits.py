@@ -49,6 +49,7 @@ DRAWS_AT_ONCE = 4_000_000
 STUDY_DRAWS = 2_000_000_000
 """Its replicates times the sum of its sizes, its groups and its read-outs."""
 
+FIT_TRACKS = 200
 TRACK_BYTES = 4_000_000_000
 """Of a tracking file, and of the numbers in it once they are unpacked."""
 TRACK_FRAMES = 20_000_000

@@ -66,13 +66,13 @@ class Track:
         columns |= {"detected": self._detected, "tracked": ~np.isnan(x)}
         return pd.DataFrame(columns | ({} if self._arena is None else {"arena": self._arena}))
 
-    def placed(self, width: float, depth: float) -> Placed:
-        """Return it aligned to a floor of that many centimetres, smoothed and resampled."""
+    def placed(self, width: float, depth: float, filtered: bool = True) -> Placed:
+        """Return it on a floor of that many centimetres; if `filtered`, smoothed and resampled."""
         options, time, jumps, arena = self.record.options, self._time, self._jumps, self._arena
         points = self._alignment.on_floor(self._points, width, depth)
-        if options.smooth_s:
+        if filtered and options.smooth_s:
             points = smoothed(time, points, jumps, options.smooth_s)
-        if options.rate_hz:
+        if filtered and options.rate_hz:
             time, points, rows = resampled(time, points, jumps, options.rate_hz)
             jumps = np.searchsorted(time, self._time[jumps])
             arena = None if arena is None else arena[rows]

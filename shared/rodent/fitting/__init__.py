@@ -1,0 +1,1 @@
+"""Tunes the baseline rat to tracked animals."""
