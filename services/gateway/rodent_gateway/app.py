@@ -18,6 +18,8 @@ from rodent_gateway.projects import members
 from rodent_gateway.projects import routes as projects
 from rodent_gateway.runs import downloads, review
 from rodent_gateway.runs import routes as runs
+from rodent_gateway.studies import fits
+from rodent_gateway.studies import routes as studies
 from rodent_gateway.tracks import routes as tracks
 from rodent_service.logs import log_as_json
 from rodent_service.problems import MEDIA_TYPE, ProblemDetails
@@ -41,6 +43,8 @@ _FEATURES = (
     readouts,
     downloads,
     tracks,
+    studies,
+    fits,
     models,
     live,
     weather,

@@ -1,6 +1,6 @@
 """What a fit of the baseline leaves in a document."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field
 
@@ -44,3 +44,13 @@ class Fit(Model):
     """Over the measures of movement, which are all but the regions' shares."""
     own_error: Number
     """The same, for the data fitted to in place of the baseline: about the best to hope for."""
+
+
+class FitResult(Model):
+    """What a hosted fit made."""
+
+    document: dict[str, Any]
+    """The version that was fitted, with the fit in its `controller` and `rat`."""
+    report: Fit
+    """The document's `controller.fit`."""
+    warnings: list[str]

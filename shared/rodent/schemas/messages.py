@@ -7,6 +7,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from rodent.schemas.diagnostics import Diagnostic, Report
 from rodent.schemas.materials import MaterialName
+from rodent.schemas.studies import StudyPlan, VariationSource
 
 MESSAGE_VERSION = 1
 JsonObject = dict[str, Any]
@@ -89,6 +90,42 @@ class AcceptedPlan(Message):
     variants: dict[str, JsonObject]
     """Each variant's whole document."""
     warnings: list[Diagnostic]
+
+
+class StudyRequest(Message):
+    document: JsonObject
+    design: JsonObject
+
+
+class StudySize(BaseModel):
+    """What a sound design comes to."""
+
+    model_config = ConfigDict(use_attribute_docstrings=True)
+
+    animals: int
+    """The simulated animals of all the pools."""
+    steps: int
+    """Over all of those."""
+    readouts: list[str]
+    variation: dict[str, float]
+    variation_source: VariationSource
+
+
+class StudyCheck(Message):
+    ok: bool
+    diagnostics: list[Diagnostic]
+    """Their pointers are into the design."""
+    size: StudySize | None
+    """Null unless it is `ok`."""
+
+
+class PlannedStudy(Message):
+    """All but the check are empty if the design has errors."""
+
+    check: StudyCheck
+    design: JsonObject = {}
+    plan: StudyPlan | None = None
+    pieces: list[list[int]] = []
 
 
 class EditMessage(BaseModel):

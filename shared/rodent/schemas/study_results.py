@@ -7,6 +7,18 @@ from pydantic import BaseModel, ConfigDict
 from rodent.schemas.studies import StudyPlan
 
 Kind = Literal["continuous", "latency", "choice"]
+StudyFile = Literal[
+    "report.html",
+    "result.json",
+    "animals.csv",
+    "effects.csv",
+    "power.csv",
+    "needed.csv",
+    "power.png",
+    "effects.png",
+    "groups.png",
+    "heatmaps.png",
+]
 
 
 class _Record(BaseModel):

@@ -6,7 +6,7 @@ import functools
 import io
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args
 
 from pydantic import ValidationError
 
@@ -14,7 +14,7 @@ from rodent.analysis.plots import save
 from rodent.analysis.tables import as_spreadsheet_text
 from rodent.errors import RodentError, UnknownName
 from rodent.files import PathLike, as_path, check_destination, file_errors, replacing
-from rodent.schemas.study_results import ReadoutResult, StudyRecord
+from rodent.schemas.study_results import ReadoutResult, StudyFile, StudyRecord
 from rodent.studies import plots, tables
 from rodent.studies.report import report_html
 
@@ -30,12 +30,7 @@ TABLES = {
     "needed": tables.needed_table,
 }
 PICTURES = ("power", "effects", "groups", "heatmaps")
-FILES = (
-    "report.html",
-    "result.json",
-    *(f"{name}.csv" for name in TABLES),
-    *(f"{name}.png" for name in PICTURES),
-)
+FILES: tuple[str, ...] = get_args(StudyFile)
 
 
 def prepare_folder(path: PathLike) -> Path:

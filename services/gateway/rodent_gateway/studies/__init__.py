@@ -1,0 +1,1 @@
+"""Studies and fits, which the workers run as they do batches."""
