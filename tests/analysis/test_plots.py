@@ -39,7 +39,9 @@ def test_each_preset_is_drawn_with_its_labels_on_the_axes_given(name):
     exp, figure = rodent.experiment(name), Figure()
     assert exp.plot(ax=figure.add_subplot()) is figure
     labels = sorted(text.get_text() for text in figure.axes[0].texts)
-    assert labels == sorted(region.label for region in exp.regions.values())
+    linked = exp.document.every_arena if exp.arenas else []
+    arenas = [f"{arena.label}, {arena.width:g} x {arena.depth:g} cm" for arena in linked]
+    assert labels == sorted([*arenas, *(region.label for region in exp.regions.values())])
 
 
 def test_labels_are_never_read_as_mathematics(exp, tmp_path):

@@ -8,7 +8,17 @@ import warnings
 
 import rodent
 
-SUITES = ("engine", "training", "validation", "tracks", "studies", "hosted", "live", "portal")
+SUITES = (
+    "engine",
+    "training",
+    "validation",
+    "tracks",
+    "studies",
+    "fitting",
+    "hosted",
+    "live",
+    "portal",
+)
 
 
 def main():

@@ -24,14 +24,18 @@ CROSS = [wall for a, b in STRETCHES for wall in ([(0.5, a), (0.5, b)], [(a, 0.5)
 WALLS = [*itertools.pairwise([(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0), (0.0, 0.0)]), *CROSS]
 
 
-def steps_per_second(peer, copies=1, *more):
-    """Install a peer if need be, and return its rate."""
+def installed(peer):
+    """Install a peer if need be, and return its Python."""
     home = ROOT / ".peers" / peer
     if not (home / "bin" / "pip").exists():
         venv.create(home, with_pip=True, symlinks=True)
     subprocess.run([home / "bin" / "pip", "install", "-q", *REQUIREMENTS[peer]], check=True)
+    return home / "bin" / "python"
+
+
+def steps_per_second(peer, copies=1, *more):
     # From inside `tests`, since a peer may install a package of that name.
-    timing = [home / "bin" / "python", "-m", "benchmarks.peers", peer, str(copies), *more]
+    timing = [installed(peer), "-m", "benchmarks.peers", peer, str(copies), *more]
     return float(subprocess.check_output(timing, cwd=ROOT / "tests", text=True).split()[-1])
 
 

@@ -66,7 +66,7 @@ def test_batch_writes_a_row_a_seed(command):
         ("run absent/study.json", "Cannot read 'absent/study.json'"),
         ("batch open_field", "--runs"),
         ("batch open_field --runs 99999999999999999999999 --out all.csv", "Split it"),
-        ("new maze study.json", "Did you mean 't_maze'?"),
+        ("new t_mase study.json", "Did you mean 't_maze'?"),
     ],
 )
 def test_a_mistake_gets_a_short_message_and_leaves_no_file(command, arguments, words):

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from rodent import __version__
-from rodent.cli import analysing, checking, presets, running, studying
+from rodent.cli import analysing, checking, fitting, presets, running, studying
 from rodent.cli.output import complain
 from rodent.errors import RodentError, RodentWarning
 
@@ -27,6 +27,7 @@ for command in (
     running.batch,
     studying.study,
     analysing.analyse,
+    fitting.fit,
 ):
     app.command()(command)
 

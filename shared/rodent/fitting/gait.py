@@ -19,6 +19,8 @@ GAIT = (
     "slow_share",
     "turning_deg_s",
     "speed_memory_s",
+    "turning_memory_s",
+    "course_memory_s",
 )
 
 
@@ -49,18 +51,22 @@ def _measure(vx: Array, vz: Array) -> list[float]:
     seen = speed[is_seen]
     mean, (median, top) = seen.mean(dtype=float), np.percentile(seen, [50, 95])
     turns = np.arctan2(vx[:-1] * vz[1:] - vz[:-1] * vx[1:], vx[:-1] * vx[1:] + vz[:-1] * vz[1:])
-    turns = turns[np.minimum(speed[:-1], speed[1:]) > SLOW_CM_S]
-    turning = math.degrees(turns.std()) * RATE_HZ if len(turns) else 0.0
-    memory = _memory(np.where(is_seen, speed - np.float32(mean), 0))
-    return [mean, median, top, float(np.mean(seen < SLOW_CM_S)), turning, memory]
+    is_moving = np.minimum(speed[:-1], speed[1:]) > SLOW_CM_S
+    turning = math.degrees(turns[is_moving].std()) * RATE_HZ if is_moving.any() else 0.0
+    return [
+        *(mean, median, top, float(np.mean(seen < SLOW_CM_S)), turning),
+        _memory(np.where(is_seen, speed - np.float32(mean), 0)),
+        _memory(np.where(is_moving, turns, 0)),
+        _memory(np.where(is_seen, vx, 0), np.where(is_seen, vz, 0)),
+    ]
 
 
-def _memory(deviations: Array) -> float:
+def _memory(*components: Array) -> float:
     """Return the lag at which the autocorrelation first falls to 1/e."""
     lags = LONGEST_LAG_S * RATE_HZ
-    length = fft.next_fast_len(len(deviations) + lags, real=True)
-    spectrum = fft.rfft(deviations, length)
-    products = fft.irfft(spectrum.real**2 + spectrum.imag**2, length)[:lags]
+    length = fft.next_fast_len(len(components[0]) + lags, real=True)
+    spectra = (fft.rfft(component, length) for component in components)
+    products = fft.irfft(sum(part.real**2 + part.imag**2 for part in spectra), length)[:lags]
     above = products - products[0] / math.e
     if not (lag := int(np.argmax(above < 0))):
         return float(LONGEST_LAG_S)

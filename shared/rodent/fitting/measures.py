@@ -20,7 +20,7 @@ MOVEMENT = (*GAIT, "near_walls_share")
 NEAR_WALLS = NearWalls(id="near_walls", type="near_walls", within_cm=10)
 
 # Added before taking a logarithm or a ratio, so that a measure of nearly nothing cannot dominate.
-_FLOORS = np.array([0.5, 1.0, 1.0, 0.02, 5.0, 0.05, 0.02])
+_FLOORS = np.array([0.5, 1.0, 1.0, 0.02, 5.0, 0.05, 0.05, 0.05, 0.02])
 _SHARES = [MOVEMENT.index("slow_share"), MOVEMENT.index("near_walls_share")]
 _LEAST_REGION_SHARE = 0.05
 

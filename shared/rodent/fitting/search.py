@@ -11,7 +11,8 @@ from rodent.schemas.controller import PARAMETER_RANGES
 GENERATIONS = 70
 POPULATION = 32
 _SETTLED = 15  # the last generations, whose means are averaged
-_WEIGHTS = {"mean_speed_cm_s": 2.0}  # distance is the read-out that most studies rest on
+# Most studies rest on distance. The two memories only keep the path's shape from going astray.
+_WEIGHTS = {"mean_speed_cm_s": 2.0, "turning_memory_s": 0.5, "course_memory_s": 0.5}
 _PULL_TO_START = 0.02  # keeps a parameter that the measures say nothing of where it was
 
 _RANGES = {

@@ -6,7 +6,8 @@ from typing import Any
 
 from rodent import __version__
 from rodent.engine import ENGINE_VERSION
-from rodent.schemas import Document
+from rodent.schemas import Controller, Document
+from rodent.schemas.fits import MISSED_ABOVE
 from rodent.schemas.studies import SUBPOOLS, StudyPlan
 from rodent.schemas.study_results import GroupResult, Interval, Kind, Needed, ReadoutResult
 
@@ -79,6 +80,19 @@ def comparisons(plan: StudyPlan) -> str:
     )
 
 
+def _fitting(controller: Controller) -> list[str]:
+    if not (controller.fit and controller.is_as_fitted):
+        return []
+    fit, used = controller.fit, [track for track in controller.fit.tracks if not track.held_out]
+    kind = "simulated " * any(track.simulated for track in used)
+    missed = [row.measure for row in fit.measures if row.missed]
+    return [
+        f"Those parameters were fitted to {len(used)} {kind}track{'s' * (len(used) > 1)}. On "
+        f"held-out data, the measures of movement were off by {fit.mean_error:.0%} on average"
+        + (f", and {listed(missed)} by over {MISSED_ABOVE:.0%}." if missed else ".")
+    ]
+
+
 def methods(plan: StudyPlan, groups: list[GroupResult], readouts: list[ReadoutResult]) -> str:
     base, power = Document.model_validate(plan.experiment), plan.power
     clock = base.simulation
@@ -93,9 +107,10 @@ def methods(plan: StudyPlan, groups: list[GroupResult], readouts: list[ReadoutRe
     sentences = [
         f"Rats were simulated with Rodent Lab {__version__} (engine {ENGINE_VERSION}, study seed "
         f'{plan.seed}) in the experiment "{base.name}", for {clock.steps * clock.dt:,.10g} s in '
-        f"steps of {clock.dt:g} s. No real animal was used.",
+        f"steps of {clock.dt:g} s. Every result is of simulated animals.",
         f"Each was the baseline rat, with the {base.controller.profile} profile"
         + (f" and {listed(tuned)}." if tuned else "."),
+        *_fitting(base.controller),
         f"The groups were {cohorts}, of which the first was the control.",
         *(f'"{one.name}" had {overrides(one.overrides)}.' for one in plan.groups if one.overrides),
         *_assumed_effects(groups),

@@ -18,6 +18,7 @@ NEVER = -(2**31)
 FAR = 1e9
 
 ACCELERATION = 120.0  # cm/s each second
+RUN_SPEEDS_A_SECOND = 6.0  # or this, for a faster animal
 GOAL_GAIN = 3.0  # the rate at which the heading closes on the goal
 PASSAGE_GAIN = 7.0  # and on a doorway
 WALL_GAP_CM = 2.0  # the gap that it keeps when following a wall
@@ -80,7 +81,8 @@ def decide(rules: Rules, rats: Record, traits: Record, count: int) -> None:
         wanted = moving * traits.run_speed[i] * growth * growth * facing * rats.haste[i]
         pace = rats.pace[i]
         blocked = rats.moved[i] < 0.5 * pace * rules.dt
-        pace = clamp(wanted, pace - ACCELERATION * dt, pace + ACCELERATION * dt)
+        change = most(ACCELERATION, RUN_SPEEDS_A_SECOND * traits.run_speed[i]) * dt
+        pace = clamp(wanted, pace - change, pace + change)
         pace = rats.pace[i] = least(pace, rules.max_speed)
         patience = least(rats.patience[i], BLOCKED_RADII * rules.radius if blocked else FAR)
         rats.patience[i] = patience - pace * dt
