@@ -110,7 +110,7 @@ def wrong_name(kind: str) -> Problem:
 
 def require_done(work: Row, kind: str) -> None:
     if work["state"] != "done":
-        detail = f"The {kind} is {work['state']}, so it has no rows. {work['error'] or ''}"
+        detail = f"The {kind} is {work['state']}, so it has no results. {work['error'] or ''}"
         raise Problem(409, "not-done", detail.strip())
 
 

@@ -20,7 +20,7 @@ _USAGE = {
     "storage_bytes": "select "
     + " + ".join(
         f"(select coalesce(sum(bytes), 0)::bigint from {table} where project_id = %(project)s)"
-        for table in ("versions", "variants", "batches", "runs", "model_versions")
+        for table in ("versions", "variants", "plans", "batches", "runs", "model_versions")
     ),
 }
 

@@ -98,7 +98,7 @@ class ProjectSettings(WebSettings, DatabaseSettings):
     quota_experiments: PositiveInt = 1_000
     """Experiments in a project."""
     quota_active_batches: PositiveInt = 20
-    """A project's unfinished batches."""
+    """A project's unfinished batches, studies and fits."""
     quota_active_runs: PositiveInt = 200
     """A project's unfinished single runs."""
     quota_storage_bytes: PositiveInt = 20_000_000_000

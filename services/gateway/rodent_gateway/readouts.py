@@ -11,6 +11,7 @@ from rodent.analysis.readouts import readouts_in_columns
 from rodent.schemas import Document
 from rodent.schemas.definitions import definitions_of
 from rodent.schemas.readouts import UNITS
+from rodent_gateway.batches.store import BATCHES
 from rodent_gateway.context import SignedIn
 from rodent_gateway.runs.results import read_results
 from rodent_service.database import Row
@@ -103,7 +104,7 @@ def _of_run(run: Row) -> RunReadouts:
 async def get_batch_readouts(caller: SignedIn, batch_id: UUID) -> list[BatchReadout]:
     """What its `readout.` columns mean. One that variants define differently is listed for each."""
     async with caller.transaction() as db:
-        await db.one("select id from batches where id = %s", [batch_id])
+        await BATCHES.find(db, batch_id)
         variants = await db.all(_VARIANTS, [batch_id])
     return await run_in_threadpool(_of_batch, variants)
 

@@ -72,8 +72,7 @@ async def plan_work(
     """Return the version to run, the number of steps, and the checked changes and variants."""
     version = await version_to_run(caller, experiment, asked.version, key)
     steps = asked.steps or version["document"]["simulation"]["steps"]
-    if steps > MOST_STEPS:
-        raise too_much(f"A queued run has at most {MOST_STEPS:,} steps. Ask for fewer.")
+    check_length(steps)
     changes = asked.changes
     if asked.model:  # it is a change before the first step, and takes that scope
         first = changes.get("0", [])
@@ -85,6 +84,11 @@ async def plan_work(
         return version, steps, AcceptedPlan(changes={}, variants={}, warnings=[])
     plan = Plan(document=version["document"], steps=steps, changes=changes, variants=variants)
     return version, steps, await caller.gateway.validation.ask("/plans", plan, AcceptedPlan)
+
+
+def check_length(steps: int) -> None:
+    if steps > MOST_STEPS:
+        raise too_much(f"A queued run has at most {MOST_STEPS:,} steps. Ask for fewer.")
 
 
 def count_readout_values(documents: Iterable[JsonObject], steps: int) -> int:

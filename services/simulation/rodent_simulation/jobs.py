@@ -1,6 +1,7 @@
 """Does one job: a chunk of a batch, or a fully recorded run."""
 
 import warnings
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack, closing
 from typing import Any, NamedTuple
 
@@ -14,12 +15,16 @@ from rodent.training.isolated import IsolatedPolicy
 from rodent_service.models import provenance_of
 
 Row = dict[str, Any]
+Read = Callable[[str, Any], list[Row]]
+"""Runs a query, with its values, in the project of the job."""
 
 
 class Result(NamedTuple):
-    content: bytes
-    """A chunk's table as an Arrow stream, or a run as Parquet."""
+    content: bytes | None = None
+    """A chunk's table as an Arrow stream, a run as Parquet, or a study's piece."""
     summary: dict[str, Any] | None = None
+    files: Mapping[str, bytes] = {}
+    """By name, from the job that ends a study or a fit."""
 
 
 def model_of(work: Row) -> Row | None:

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any
 
 import psycopg
@@ -14,7 +15,9 @@ from rodent import ENGINE_VERSION, RodentError
 from rodent.engine.simulation import Progress
 from rodent_service.logs import log, request_id
 from rodent_service.models import FIND_VERSION
-from rodent_simulation.jobs import Row, do_job, model_of
+from rodent_simulation.fits import do_fit
+from rodent_simulation.jobs import Result, Row, do_job, model_of
+from rodent_simulation.studies import do_study_job
 
 LEASE_SECONDS, RENEW_SECONDS = 12, 2
 MOST_ATTEMPTS = 5
@@ -27,18 +30,21 @@ _PATIENCE: dict[str, Any] = {
 }
 
 _WORK = """
-    select w.steps, w.changes, w.start, coalesce(a.document, v.document) as document
+    select w.kind, p.plan, w.steps, w.changes, w.start, coalesce(a.document, v.document) as document
     from (
-        select experiment_id, version, steps, changes, start, id as batch
+        select experiment_id, version, steps, changes, start, id as batch, kind
         from batches where id = %(batch_id)s
         union all
-        select experiment_id, version, steps, changes, start, batch_id
+        select experiment_id, version, steps, changes, start, batch_id, 'run'
         from runs where id = %(run_id)s
     ) w
     join versions v on (v.experiment_id, v.number) = (w.experiment_id, w.version)
+    left join plans p on (p.project_id, p.batch_id) = (v.project_id, w.batch)
     left join variants a
         on (a.project_id, a.batch_id, a.name) = (v.project_id, w.batch, %(variant)s)
 """
+_STILL_HELD = "select where leased_project() is not null"
+_PLANNED = {"study": do_study_job, "fit": do_fit}
 
 
 class JobQueue:
@@ -47,6 +53,7 @@ class JobQueue:
     def __init__(self, url: str) -> None:
         self._url = url
         self._connection: psycopg.Connection[Row] | None = None
+        self._alone = threading.Lock()  # keeps a lease's renewal out of a read's transaction
 
     @property
     def database(self) -> psycopg.Connection[Row]:
@@ -62,9 +69,10 @@ class JobQueue:
 
     def ask(self, query: str, values: Any = None) -> Row | None:
         """Try again once on a new connection. Every query of the queue is safe to repeat."""
-        with suppress(psycopg.OperationalError):
+        with self._alone:
+            with suppress(psycopg.OperationalError):
+                return self.database.execute(query, values).fetchone()
             return self.database.execute(query, values).fetchone()
-        return self.database.execute(query, values).fetchone()
 
     def has_waiting(self) -> bool:
         return bool((self.ask("select work_is_waiting() as waiting") or {})["waiting"])
@@ -81,11 +89,13 @@ class JobQueue:
                 raise RodentError(
                     f"A worker died each of the {MOST_ATTEMPTS} times that it tried this."
                 )
-            work = self._read_work(job)
             with self._kept(job) as check:
-                result = do_job(job, work, check)
-                ending = [job["lease"], ENGINE_VERSION, result.content, json.dumps(result.summary)]
-                self.ask("select finish_job(%s, %s, %b, %s)", ending)
+                content, summary, files = self._do(job, check)
+                ending = [content, json.dumps(summary), list(files), list(files.values())]
+                self.ask(
+                    "select finish_job(%s, %s, %b, %s, %s, %b)",
+                    [job["lease"], ENGINE_VERSION, *ending],
+                )
         except CancelledError:
             log.info("A job was cancelled, or given to another worker", extra={"job": job["id"]})
         except psycopg.OperationalError:
@@ -99,26 +109,35 @@ class JobQueue:
             log.info("A job is done", extra={"job": job["id"], "runs": len(job["seeds"])})
         return True
 
-    def _read_work(self, job: Row) -> Row:
-        with self.database.transaction():
+    def _do(self, job: Row, check: Progress) -> Result:
+        read = partial(self._read, job)
+        if not (work := next(iter(read(_WORK, job)), None)):
+            raise CancelledError
+        if work["kind"] in _PLANNED:
+            return _PLANNED[work["kind"]](job, work, read, check)
+        if wanted := model_of(work):
+            named = [job["project_id"], wanted["name"], wanted["version"]]
+            if not (found := read(FIND_VERSION.format(more=", v.onnx"), named)):
+                # Never run the baseline in its place.
+                raise RodentError("The project no longer has the model that this names.")
+            work["model"] = found[0]
+        return do_job(job, work, check)
+
+    def _read(self, job: Row, query: str, values: Any) -> list[Row]:
+        """A lease that has run out shows no rows, which must not be taken for there being none."""
+        with self._alone, self.database.transaction():
             self.database.execute(
                 "select set_config('rodent.lease', %s, true)", [str(job["lease"])]
             )
-            work = self.database.execute(_WORK, job).fetchone()
-            if work and (wanted := model_of(work)):
-                named = [job["project_id"], wanted["name"], wanted["version"]]
-                query = FIND_VERSION.format(more=", v.onnx")
-                work["model"] = self.database.execute(query, named, binary=True).fetchone()
-                if work["model"] is None:  # never run the baseline in its place
-                    raise RodentError("The project no longer has the model that this names.")
-        if work is None:
-            raise CancelledError
-        return work
+            rows = self.database.execute(query, values, binary=True).fetchall()
+            if not (rows or self.database.execute(_STILL_HELD).rowcount):
+                raise CancelledError
+        return rows
 
     @contextmanager
     def _kept(self, job: Row) -> Iterator[Progress]:
         """Renew the lease while the block runs. Yields a check that raises once it is lost."""
-        finished, lost = threading.Event(), threading.Event()
+        finished, lost, done = threading.Event(), threading.Event(), [0]
 
         def renew() -> None:
             while not finished.wait(RENEW_SECONDS):
@@ -128,10 +147,12 @@ class JobQueue:
                     )
                     if not (renewal and renewal["held"]):
                         lost.set()
+                    self.ask("select note_progress(%s, %s)", [job["lease"], done[0]])
 
         def check(steps: int) -> None:
             if lost.is_set():
                 raise CancelledError
+            done[0] += steps
 
         (keeper := threading.Thread(target=renew, daemon=True)).start()
         try:

@@ -8,9 +8,20 @@ from rodent.errors import InvalidExperiment, RodentError
 from rodent.geometry import whole_plan
 from rodent.schemas import Diagnostic, Document
 from rodent.schemas.document import document_sha256
-from rodent.schemas.messages import Accepted, AcceptedPlan, JsonObject, Plan, Template
+from rodent.schemas.messages import (
+    Accepted,
+    AcceptedPlan,
+    JsonObject,
+    Plan,
+    PlannedStudy,
+    StudyCheck,
+    StudyRequest,
+    StudySize,
+    Template,
+)
 from rodent.validation import check_content, check_data
 from rodent.validation.overrides import overridden
+from rodent.validation.studies import plan_study, read_design
 from rodent_presets import preset_paths
 from rodent_service.logs import log
 
@@ -64,3 +75,20 @@ def accept_plan(plan: Plan) -> AcceptedPlan:
         )
     variants = {name: document.to_dict() for name, document in documents.items()}
     return AcceptedPlan(changes=changes_as_written(made), variants=variants, warnings=warnings)
+
+
+def accept_study(asked: StudyRequest) -> PlannedStudy:
+    try:
+        design = read_design(asked.design)
+        plan = plan_study(design, Document.model_validate(asked.document))
+    except InvalidExperiment as faults:
+        return PlannedStudy(check=StudyCheck(ok=False, diagnostics=faults.diagnostics, size=None))
+    size = StudySize(
+        animals=plan.total_animals,
+        steps=plan.total_steps,
+        readouts=plan.readouts,
+        variation=plan.variation,
+        variation_source=plan.variation_source,
+    )
+    check = StudyCheck(ok=True, diagnostics=plan.warnings, size=size)
+    return PlannedStudy(check=check, design=design.model_dump(mode="json"), plan=plan)

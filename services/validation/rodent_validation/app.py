@@ -17,14 +17,16 @@ from rodent.schemas.messages import (
     Merge,
     Merged,
     Plan,
+    PlannedStudy,
     Preview,
+    StudyRequest,
     Templates,
 )
 from rodent.validation import Edit, EditBus, check_content
 from rodent_service.logs import log_as_json
 from rodent_service.settings import WebSettings
 from rodent_service.web import BODY_BYTES, equip, internal_service, run_server
-from rodent_validation.accepting import accept_document, accept_plan, sound_templates
+from rodent_validation.accepting import accept_document, accept_plan, accept_study, sound_templates
 from rodent_validation.merging import merge
 from rodent_validation.shapes import geometry_of, inspect
 
@@ -56,6 +58,10 @@ def create_app(settings: WebSettings) -> Any:
     @router.post("/plans")
     def plans(message: Plan) -> AcceptedPlan:
         return accept_plan(message)
+
+    @router.post("/studies")
+    def studies(message: StudyRequest) -> PlannedStudy:
+        return accept_study(message)
 
     @router.post("/edits/dry-run")
     def dry_run(message: DryRun) -> Preview:

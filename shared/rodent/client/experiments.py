@@ -16,13 +16,16 @@ from rodent.client.connection import Connection, Json
 from rodent.client.jobs import BatchJob, HostedRun, RunJob
 from rodent.client.live import LiveRun
 from rodent.client.models import ModelVersion, find_model, reference_to
+from rodent.client.studies import Animal, FitJob, StudyJob, as_runs, design_as_sent
 from rodent.engine.interventions import warn_of_late_change
 from rodent.errors import MOST_LISTED, RodentError, RodentWarning
 from rodent.files import PathLike, as_path, file_errors
 from rodent.schemas import Document
+from rodent.schemas.base import Seed, checked
 from rodent.schemas.differences import differences
 from rodent.schemas.tracks import track_options
 from rodent.schemas.weather import Place, Suggestions
+from rodent.validation.fits import check_fittable
 from rodent.validation.structure.reading import Unreadable, encode
 
 _MOST_LISTED_SEEDS = 150_000
@@ -196,6 +199,35 @@ class HostedExperiment(Experiment):
         found = self._submit("batches", idempotency_key, seeds=_seeds_as_sent(seeds), **asked)
         _warn_of(found["warnings"])
         return BatchJob(self._connection, found)
+
+    def submit_study(
+        self, design: PathLike | Mapping[str, object], *, idempotency_key: str | None = None
+    ) -> StudyJob:
+        """Queue a study, a dict or a file, of the saved version, whatever experiment it names."""
+        self._require_saved()
+        asked = {"version": self.version, "design": design_as_sent(design)}
+        made = self._connection.submit(f"{self._path}/studies", idempotency_key, json=asked)
+        _warn_of(made["warnings"])
+        return StudyJob(self._connection, made)
+
+    def submit_fit(
+        self,
+        tracks: Animal | Iterable[Animal],
+        *,
+        held_out: Animal | Iterable[Animal] | None = None,
+        seed: int | None = None,
+    ) -> FitJob:
+        """Queue a fit of the saved version. A track is first stored, as a run of the project."""
+        self._require_saved()
+        check_fittable(self.document)
+        asked = {"version": self.version, "seed": checked(Seed | None, seed, "seed")}
+        runs = {
+            "runs": as_runs(tracks, self.analyse),
+            "held_out": as_runs(() if held_out is None else held_out, self.analyse),
+        }
+        for name, some in runs.items():
+            asked[name] = [one if isinstance(one, str) else one.save().id for one in some]
+        return FitJob(self._connection, self._connection.submit(f"{self._path}/fits", json=asked))
 
     @property
     def _path(self) -> str:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-class _Job:
+class Job:
     _kind: str
 
     def __init__(self, connection: Connection, found: Json) -> None:
@@ -37,6 +37,10 @@ class _Job:
 
     def cancel(self) -> None:
         self.details = self._connection.call("POST", f"{self._path}/cancel")
+
+    def delete(self) -> None:
+        """For leads. Its results go with it."""
+        self._connection.call("DELETE", self._path)
 
     def _wait(
         self, timeout: float | None, show: Callable[[Json], object] = lambda details: None
@@ -58,13 +62,25 @@ class _Job:
                 else f"It failed: {self.details['error']}"
             )
 
+    def _watch(self, timeout: float | None, title: str, share: Callable[[Json], float]) -> None:
+        """Wait, and show a terminal or a notebook the share that is done."""
+        from rich.console import Console
+        from rich.progress import Progress
+
+        screen = Console(stderr=True)
+        with Progress(
+            console=screen, transient=True, disable=not (screen.is_terminal or screen.is_jupyter)
+        ) as bar:
+            task = bar.add_task(title, total=1)
+            self._wait(timeout, lambda details: bar.update(task, completed=share(details)))
+
     def _download(self, part: str) -> bytes:
         return self._connection.request(
             "GET", f"{self._path}/{part}", params={"format": "parquet"}
         ).content
 
 
-class RunJob(_Job):
+class RunJob(Job):
     _kind = "runs"
 
     def wait(self, timeout: float | None = None) -> HostedRun:
@@ -73,20 +89,12 @@ class RunJob(_Job):
         return HostedRun(run_from_parquet(self._download("recording")), self._connection, self.id)
 
 
-class BatchJob(_Job):
+class BatchJob(Job):
     _kind = "batches"
 
     def wait(self, timeout: float | None = None) -> HostedBatch:
         """Return the results once it is done. A terminal or a notebook shows its progress."""
-        from rich.console import Console
-        from rich.progress import Progress
-
-        screen = Console(stderr=True)
-        with Progress(
-            console=screen, transient=True, disable=not (screen.is_terminal or screen.is_jupyter)
-        ) as bar:
-            task = bar.add_task("Runs", total=self.details["runs_total"])
-            self._wait(timeout, lambda details: bar.update(task, completed=details["runs_done"]))
+        self._watch(timeout, "Runs", lambda now: now["runs_done"] / now["runs_total"])
         return HostedBatch(self, self._download("results"))
 
     def run(self, seed: int, variant: str | None = None) -> HostedRun:

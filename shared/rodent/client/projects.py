@@ -12,6 +12,7 @@ from rodent.client.experiments import HostedExperiment
 from rodent.client.jobs import BatchJob, HostedRun, RunJob
 from rodent.client.live import LiveRun
 from rodent.client.models import Model, ModelVersion, find_model, upload_parts
+from rodent.client.studies import FitJob, StudyJob
 from rodent.errors import RodentError, UnknownName
 
 if TYPE_CHECKING:
@@ -158,6 +159,20 @@ class Project:
 
     def batch(self, batch_id: str) -> BatchJob:
         return BatchJob(self._connection, self._own("batches", batch_id))
+
+    def studies(self) -> list[StudyJob]:
+        listed = self._connection.items(f"{self._path}/studies")
+        return [StudyJob(self._connection, found) for found in listed]
+
+    def study(self, study_id: str) -> StudyJob:
+        return StudyJob(self._connection, self._own("studies", study_id))
+
+    def fits(self) -> list[FitJob]:
+        listed = self._connection.items(f"{self._path}/fits")
+        return [FitJob(self._connection, found) for found in listed]
+
+    def fit(self, fit_id: str) -> FitJob:
+        return FitJob(self._connection, self._own("fits", fit_id))
 
     def runs(self) -> list[Json]:
         return list(self._connection.items(f"{self._path}/runs"))

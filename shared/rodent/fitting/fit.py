@@ -26,14 +26,15 @@ from rodent.fitting.measures import (
     typical,
 )
 from rodent.schemas import Document, limits
-from rodent.schemas.fits import MISSED_ABOVE, Fit, FittedMeasure, FittedTrack
+from rodent.schemas.fits import FIT_PARTS, MISSED_ABOVE, Fit, FittedMeasure, FittedTrack
 from rodent.tracks.track import Placed, Track
+from rodent.validation.fits import check_fittable
 
 SHORTEST_S = 30.0
 LONGEST_TRIAL_S = 600.0
 SLOWEST_RATE_HZ = 1.0
 FEWEST_FOR_VARIATION = 3
-PARTS = 1000
+PARTS = FIT_PARTS
 """`progress` adds up to this."""
 _BLOCKS, _HELD_OUT_BLOCKS = 12, (1, 6, 10)
 _SECONDS_A_CANDIDATE = 1200.0
@@ -66,7 +67,7 @@ def fit_baseline(
     workers: int | None,
     progress: Progress | None,
 ) -> Document:
-    _check_experiment(document)
+    check_fittable(document)
     animals = _place(document, tracks, "tracks")
     strangers = [] if held_out is None else _place(document, held_out, "held_out")
     if any(a.track.record == b.track.record for a in animals for b in strangers):
@@ -123,16 +124,6 @@ def fit_baseline(
         message = f"The baseline stays {error:.0%} from these tracks. See fit_report() for where."
         warnings.warn(message, RodentWarning, stacklevel=3)
     return fitted
-
-
-def _check_experiment(document: Document) -> None:
-    if document.controller.model:
-        raise RodentError("Only the baseline can be fitted. Set controller.model to None.")
-    if document.arenas:
-        raise RodentError(
-            "A fit takes one arena. Fit an experiment that has only the filmed one, then give its "
-            "controller to this one."
-        )
 
 
 def _place(document: Document, given: Any, what: str) -> list[_Animal]:

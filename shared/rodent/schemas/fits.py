@@ -7,6 +7,8 @@ from pydantic import Field
 from rodent.schemas import limits
 from rodent.schemas.base import Flag, Label, Model, Number, Seed
 
+FIT_PARTS = 1000
+"""A fit's progress adds up to this."""
 MISSED_ABOVE = 0.2
 """A measure is missed if its relative error on the held-out data is larger."""
 

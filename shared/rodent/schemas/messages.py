@@ -120,12 +120,11 @@ class StudyCheck(Message):
 
 
 class PlannedStudy(Message):
-    """All but the check are empty if the design has errors."""
+    """The design, with its defaults, and the plan are empty if the design has errors."""
 
     check: StudyCheck
     design: JsonObject = {}
     plan: StudyPlan | None = None
-    pieces: list[list[int]] = []
 
 
 class EditMessage(BaseModel):

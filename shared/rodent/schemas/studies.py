@@ -136,6 +136,10 @@ class StudyPlan(BaseModel):
         return int(self.experiment["simulation"]["steps"])
 
     @property
+    def total_animals(self) -> int:
+        return sum(map(self.simulated, self.groups))
+
+    @property
     def total_steps(self) -> int:
         """Over all animals, which is what progress adds up to."""
-        return self.steps * sum(map(self.simulated, self.groups))
+        return self.steps * self.total_animals

@@ -42,7 +42,7 @@ class Outcome(NamedTuple):
 
     def to_bytes(self) -> bytes:
         content = io.BytesIO()
-        np.savez(content, *self)
+        np.savez_compressed(content, *self)
         return content.getvalue()
 
     @classmethod

@@ -3,9 +3,6 @@
 from rodent.errors import RodentError
 from rodent.schemas import Document
 
-PARTS = 1000
-"""A fit's `progress` adds up to this."""
-
 
 def check_fittable(document: Document) -> None:
     if document.controller.model:

@@ -1,6 +1,7 @@
 """Checks a study against its experiment, and settles all that it leaves to defaults."""
 
 from collections.abc import Iterator
+from typing import TypeVar
 
 from pydantic import ValidationError
 
@@ -19,24 +20,42 @@ from rodent.schemas.studies import (
     StudyPlan,
     VariationSource,
 )
-from rodent.validation.checking import check_data, placed, read_json
+from rodent.validation.checking import Checked, check_data, placed, read_json
 from rodent.validation.overrides import overridden
 from rodent.validation.rules import effect_unused
 from rodent.validation.source_text import SourceText
 
+Design = TypeVar("Design", bound=StudyDesign)
 Found = tuple[Path, Diagnostic]
 
 
 def read_study(given: object) -> tuple[StudyDocument, SourceText | None]:
     """Return the study in a file's bytes or a dict, or raise its faults."""
+    read = _sound_json(given)
+    return _as(StudyDocument, read.data, read.source), read.source
+
+
+def read_design(given: object) -> StudyDesign:
+    """The same, for a study whose experiment is given apart. One that it names is set aside."""
+    read = _sound_json(given)
+    if isinstance(read.data, dict):
+        read.data.pop("experiment", None)
+    return _as(StudyDesign, read.data, read.source)
+
+
+def _sound_json(given: object) -> Checked:
     read = read_json(given)
     if not read.report.ok:
         raise InvalidExperiment(read.report.diagnostics)
+    return read
+
+
+def _as(kind: type[Design], data: object, source: SourceText | None) -> Design:
     try:
-        return StudyDocument.model_validate(read.data), read.source
+        return kind.model_validate(data)
     except ValidationError as error:
-        faults = explain(error, StudyDocument, read.data)
-    raise InvalidExperiment([placed(f.to_diagnostic(), f.path, read.source) for f in faults])
+        faults = explain(error, kind, data)
+    raise InvalidExperiment([placed(f.to_diagnostic(), f.path, source) for f in faults])
 
 
 def plan_study(design: StudyDesign, base: Document, source: SourceText | None = None) -> StudyPlan:

@@ -42,12 +42,16 @@ def check_size(documents: Sequence[JsonObject], seeds: int, steps: int, cost: in
         )
 
 
-def cut(document: JsonObject, seeds: Sequence[int], cost: int) -> Iterator[list[int]]:
+def runs_a_job(document: JsonObject, cost: int) -> int:
     work = cost * (1 + len(document["stimuli"]) // 4 + _count(document, "walls") // 200)
     odours = sum(source["type"] == "odour" for source in document["stimuli"])
     work *= 1 + _OWN_ODOUR_COST * odours * ("triggers" in document)
     blocks = max(round(_USUAL_WORK / (work * _BLOCK)), 1)
-    size = max(min(blocks * _BLOCK, _LARGEST_CHUNK, _LONGEST_WORK // work), 1)
+    return max(min(blocks * _BLOCK, _LARGEST_CHUNK, _LONGEST_WORK // work), 1)
+
+
+def cut(document: JsonObject, seeds: Sequence[int], cost: int) -> Iterator[list[int]]:
+    size = runs_a_job(document, cost)
     return (list(seeds[first : first + size]) for first in range(0, len(seeds), size))
 
 

@@ -15,16 +15,17 @@ from rodent_gateway.batches.statistics import (
     distribution_of,
     ranking_of,
 )
+from rodent_gateway.batches.store import BATCHES
 from rodent_gateway.context import Caller, SignedIn
 from rodent_service.database import Transaction
-from rodent_service.forms import Text, require_done
+from rodent_service.forms import Text
 from rodent_service.problems import Problem
 
 router = APIRouter(tags=["batches"])
 
 
 async def _measures(db: Transaction, batch: UUID) -> list[str]:
-    require_done(await db.one("select state, error from batches where id = %s", [batch]), "batch")
+    await BATCHES.find_done(db, batch)
     return [name for name in await column_names(db, batch) if name not in ("seed", "simulated")]
 
 

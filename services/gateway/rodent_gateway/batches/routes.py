@@ -1,52 +1,39 @@
 """Batches: submitting, watching, cancelling, and their tables."""
 
-import asyncio
-import time
-from collections.abc import AsyncIterator, Sequence
-from datetime import datetime
+from collections.abc import Sequence
 from typing import Annotated
 from uuid import UUID
 
 from fastapi import APIRouter, BackgroundTasks, Query, Response
-from fastapi.responses import StreamingResponse
 from pydantic import Field
 
 from rodent.analysis.batch_files import write_batch
 from rodent.schemas import Diagnostic
 from rodent.schemas.messages import AcceptedPlan, GivenObject, JsonObject
 from rodent_gateway.batches import chunks
-from rodent_gateway.context import Caller, SignedIn
-from rodent_gateway.experiments.store import EXPERIMENT_NAME, find_version
+from rodent_gateway.batches.store import BATCHES, Batch
+from rodent_gateway.context import SignedIn
+from rodent_gateway.experiments.store import find_version
+from rodent_gateway.queued import AN_EVENT_STREAM
 from rodent_gateway.submissions import IdempotencyKey, Once, Seed, Submission, models_of, plan_work
-from rodent_service.callers import require_role, require_role_over
 from rodent_service.database import Row, Transaction, as_json
 from rodent_service.forms import (
     A_TABLE,
-    AUTHOR,
-    UNFINISHED,
-    Authored,
     Body,
     Page,
     Paging,
-    State,
     TableFormat,
     download,
-    require_done,
 )
 from rodent_service.models import hold_models
-from rodent_service.problems import Problem
 from rodent_service.queue import wake_a_worker
 from rodent_service.quotas import check_quotas
 
 router = APIRouter(tags=["batches"])
 VariantName = Annotated[str, Field(pattern=r"^[A-Za-z0-9_][A-Za-z0-9_-]{0,99}$")]
-_BATCHES = f"""select *, {AUTHOR}, {EXPERIMENT_NAME}, (
-    select coalesce(json_object_agg(name, overrides order by position), '{{}}') from variants
-    where (project_id, batch_id) = (t.project_id, t.id)) as variants from batches t"""
 _MODELS = """select m.name, v.number as version, v.sha256 from model_uses u
     join model_versions v on v.id = u.version_id join models m on m.id = v.model_id
     where u.batch_id = %s order by 1, 2"""
-_HEARTBEAT_SECONDS = 10
 
 
 class SeedRange(Body):
@@ -58,22 +45,6 @@ class NewBatch(Submission):
     seeds: SeedRange | Annotated[list[Seed], Field(min_length=1)]
     variants: Annotated[dict[VariantName, GivenObject], Field(max_length=100)] = {}
     """Each is run with every seed: {"dim": {"stimuli.lamp.intensity": 300}, "control": {}}."""
-
-
-class Batch(Authored):
-    experiment_id: UUID
-    experiment_name: str
-    version: int
-    steps: int
-    changes: JsonObject
-    start: str
-    variants: dict[str, JsonObject]
-    state: State
-    runs_total: int
-    runs_done: int
-    error: str | None
-    engine_version: int | None
-    finished_at: datetime | None
 
 
 class SubmittedBatch(Batch):
@@ -152,7 +123,7 @@ async def submit_batch(
             await _add_jobs(db, project, batch, documents, seeds, cost)
             await hold_models(db, project, models, batch_id=batch)
             await once.note(batch)
-        made = await db.one(f"{_BATCHES} where id = %s", [batch])
+        made = await BATCHES.find(db, batch)
     after.add_task(wake_a_worker, caller.gateway.broker)
     return made | {"warnings": plan.warnings if plan.variants else version["warnings"]}
 
@@ -160,70 +131,37 @@ async def submit_batch(
 @router.get("/experiments/{experiment_id}/batches", response_model=Page[Batch])
 async def list_batches(caller: SignedIn, experiment_id: UUID, paging: Paging) -> object:
     """An experiment's batches."""
-    async with caller.transaction() as db:
-        await db.one("select id from experiments where id = %s", [experiment_id])
-        return await paging.fetch(db, f"{_BATCHES} where experiment_id = %s", [experiment_id])
+    return await BATCHES.of_experiment(caller, experiment_id, paging)
 
 
 @router.get("/projects/{project_id}/batches", response_model=Page[Batch])
 async def list_project_batches(caller: SignedIn, project_id: UUID, paging: Paging) -> object:
     """All a project's batches."""
-    async with caller.transaction() as db:
-        await require_role(db, project_id, "observer")
-        return await paging.fetch(db, f"{_BATCHES} where project_id = %s", [project_id])
+    return await BATCHES.of_project(caller, project_id, paging)
 
 
 @router.get("/batches/{batch_id}")
 async def get_batch(caller: SignedIn, batch_id: UUID) -> Batch:
     """Its state and progress."""
-    async with caller.transaction() as db:
-        return Batch.model_validate(await db.one(f"{_BATCHES} where id = %s", [batch_id]))
+    return await BATCHES.show(caller, batch_id)
 
 
-@router.get(
-    "/batches/{batch_id}/events",
-    response_class=Response,
-    responses={200: {"content": {"text/event-stream": {}}}},
-)
+@router.get("/batches/{batch_id}/events", **AN_EVENT_STREAM)
 async def stream_batch(caller: SignedIn, batch_id: UUID) -> Response:
     """Server-sent events: the batch, each time that it changes, until it ends."""
-    return StreamingResponse(
-        _changes(caller, await get_batch(caller, batch_id)), media_type="text/event-stream"
-    )
-
-
-async def _changes(caller: Caller, batch: Batch) -> AsyncIterator[str]:
-    told, told_at, began = None, 0.0, time.monotonic()
-    while True:
-        if batch != told or time.monotonic() > told_at + _HEARTBEAT_SECONDS:
-            yield f"data: {batch.model_dump_json()}\n\n"
-            told, told_at = batch, time.monotonic()
-        if batch.state not in UNFINISHED:
-            return
-        await asyncio.sleep(min(0.05 + 0.05 * (time.monotonic() - began), 1))
-        try:
-            batch = await get_batch(caller, batch.id)
-        except Problem:  # access has ended, or the database is away; reconnecting tells which
-            return
+    return await BATCHES.stream(caller, batch_id)
 
 
 @router.post("/batches/{batch_id}/cancel")
 async def cancel_batch(caller: SignedIn, batch_id: UUID) -> Batch:
     """For whoever submitted it, and for leads. One that has ended stays as it is."""
-    async with caller.transaction() as db:
-        await db.execute(
-            "select cancel_work(%s)",
-            [await db.value("select id from batches where id = %s", [batch_id])],
-        )
-    return await get_batch(caller, batch_id)
+    return await BATCHES.cancel(caller, batch_id)
 
 
 @router.delete("/batches/{batch_id}", status_code=204)
 async def delete_batch(caller: SignedIn, batch_id: UUID) -> None:
     """For leads. The runs that were opened from it go too."""
-    async with caller.transaction() as db:
-        await require_role_over(db, "batches", batch_id, "lead")
-        await db.execute("delete from batches where id = %s", [batch_id])
+    await BATCHES.delete(caller, batch_id)
 
 
 @router.get("/batches/{batch_id}/results", response_class=Response, responses=A_TABLE)
@@ -232,8 +170,7 @@ async def get_results(
 ) -> Response:
     """A row a run, by variant and then as the seeds were given. JSON has a list a column."""
     async with caller.transaction() as db:
-        batch = await db.one(f"{_BATCHES} where id = %s", [batch_id])
-        require_done(batch, "batch")
+        batch = await BATCHES.find_done(db, batch_id)
         version = await find_version(db, batch["experiment_id"], batch["version"])
         models = await db.all(_MODELS, [batch_id])
         jobs = await db.all(

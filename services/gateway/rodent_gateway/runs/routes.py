@@ -9,6 +9,7 @@ from fastapi.concurrency import run_in_threadpool
 
 from rodent.analysis.recording import provenance_of
 from rodent.schemas.messages import AcceptedPlan, Plan
+from rodent_gateway.batches.store import BATCHES
 from rodent_gateway.context import SignedIn
 from rodent_gateway.experiments.store import EXPERIMENT_NAME, find_version
 from rodent_gateway.runs.store import Run, RunSummary, add_recorded_run, add_run, show_run
@@ -144,7 +145,7 @@ async def open_batch_run(
 ) -> object:
     """One run of a batch. The first time, it is queued to be recorded; poll /runs/{id}."""
     async with caller.transaction() as db:
-        batch = await db.one("select * from batches where id = %s", [batch_id])
+        batch = await BATCHES.find(db, batch_id)
         query = """select from runs where (project_id, batch_id, seed) = (%s, %s, %s)
             and variant is not distinct from %s"""
         if not await db.execute(query, [batch["project_id"], batch_id, seed, variant]):

@@ -8,8 +8,8 @@ from pydantic import BaseModel, Field
 
 from rodent.errors import RodentError
 from rodent.schemas import Document, limits
-from rodent.schemas.fits import FitResult
-from rodent.validation.fits import PARTS, check_fittable
+from rodent.schemas.fits import FIT_PARTS, FitResult
+from rodent.validation.fits import check_fittable
 from rodent_gateway.context import SignedIn
 from rodent_gateway.queued import AN_EVENT_STREAM, Queued, Work
 from rodent_gateway.studies.store import add_planned_work, planned, stored_file
@@ -90,11 +90,13 @@ async def submit_fit(
     version = await version_to_run(caller, experiment_id, body.version, idempotency_key)
     check_fittable(Document.model_validate(version["document"]))
     async with caller.transaction() as db:
-        once = Once(db, project := version["project_id"], idempotency_key, experiment_id, dict(body))
+        once = Once(
+            db, project := version["project_id"], idempotency_key, experiment_id, dict(body)
+        )
         if (fit := await once.earlier()) is None:
             about = {"runs": await _chosen_runs(db, project, body)}
             plan = body.model_dump(mode="json", exclude={"version"})
-            fit = await add_planned_work(db, caller, version, "fit", about, plan, PARTS, [None])
+            fit = await add_planned_work(db, caller, version, "fit", about, plan, FIT_PARTS, [None])
             await once.note(fit)
         made = await FITS.find(db, fit)
     after.add_task(wake_a_worker, caller.gateway.broker)

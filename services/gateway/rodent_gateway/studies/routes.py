@@ -1,5 +1,6 @@
 """Studies: checking a design, submitting, watching, cancelling, and their files."""
 
+from collections.abc import Iterator
 from pathlib import PurePath
 from uuid import UUID
 
@@ -8,13 +9,14 @@ from fastapi import APIRouter, BackgroundTasks, Response
 from rodent.errors import InvalidExperiment
 from rodent.schemas import Diagnostic
 from rodent.schemas.messages import GivenObject, PlannedStudy, StudyCheck, StudyRequest
-from rodent.schemas.studies import StudyDesign
+from rodent.schemas.studies import StudyDesign, StudyPlan
 from rodent.schemas.study_results import StudyFile, StudyRecord
+from rodent_gateway.batches.chunks import runs_a_job
 from rodent_gateway.context import Caller, SignedIn
 from rodent_gateway.experiments.store import find_version
 from rodent_gateway.queued import AN_EVENT_STREAM, Queued, Work
 from rodent_gateway.studies.store import add_planned_work, planned, stored_file
-from rodent_gateway.submissions import IdempotencyKey, Once, version_to_run
+from rodent_gateway.submissions import IdempotencyKey, Once, check_length, version_to_run
 from rodent_service.database import Row
 from rodent_service.forms import MEDIA_TYPES, Body, Page, Paging, VersionNumber
 from rodent_service.queue import wake_a_worker
@@ -58,8 +60,18 @@ STUDIES = Queued(
 
 
 async def _planned(caller: Caller, version: Row, body: NewStudy) -> PlannedStudy:
+    check_length(version["document"]["simulation"]["steps"])
     asked = StudyRequest(document=version["document"], design=body.design)
     return await caller.gateway.validation.ask("/studies", asked, PlannedStudy)
+
+
+def _pieces(plan: StudyPlan) -> Iterator[list[int]]:
+    """Cut as a batch is, so that projects take turns as fairly. No result depends on how."""
+    for number, group in enumerate(plan.groups):
+        animals, size = plan.simulated(group), runs_a_job(group.document, plan.steps)
+        yield from (
+            [number, first, min(size, animals - first)] for first in range(0, animals, size)
+        )
 
 
 @router.post("/experiments/{experiment_id}/studies/check")
@@ -84,13 +96,12 @@ async def submit_study(
     if (plan := found.plan) is None:
         raise InvalidExperiment(found.check.diagnostics)
     about = {"name": plan.name, "groups": [group.name for group in plan.groups]}
-    animals = sum(map(plan.simulated, plan.groups))
     kept = plan.model_dump(mode="json") | {"design": found.design}
     async with caller.transaction() as db:
         once = Once(db, version["project_id"], idempotency_key, experiment_id, dict(body))
         if (study := await once.earlier()) is None:
             study = await add_planned_work(
-                db, caller, version, "study", about, kept, animals, found.pieces
+                db, caller, version, "study", about, kept, plan.total_animals, _pieces(plan)
             )
             await once.note(study)
     after.add_task(wake_a_worker, caller.gateway.broker)
