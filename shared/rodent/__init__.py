@@ -21,8 +21,9 @@ if TYPE_CHECKING:
     from rodent.analysis.run import Run, load_run
     from rodent.api.batch import Batch
     from rodent.api.experiment import Experiment, experiment
-    from rodent.api.loading import repair, templates, validate
+    from rodent.api.loading import repair, templates
     from rodent.api.simulation import Simulation
+    from rodent.api.validating import validate
     from rodent.client.account import Client, login
     from rodent.client.connection import ServiceError
     from rodent.engine import ENGINE_VERSION
@@ -58,7 +59,7 @@ _HOMES = {
     "repair": "api.loading",
     "study": "studies.study",
     "templates": "api.loading",
-    "validate": "api.loading",
+    "validate": "api.validating",
 }
 # Names that need an optional package stay out, so that `import *` works without it.
 __all__ = [

@@ -10,7 +10,7 @@ import uuid
 
 import pytest
 
-from tests.support.team import Team, ok, own_source, refusal
+from tests.support.team import SMALL_DESIGN, Team, ok, own_source, refusal
 from tests.support.tracks import track_upload
 
 # Set these for a longer search, with the "coverage" phase too.
@@ -26,6 +26,7 @@ ODD_VALUES = [
 def test_schemathesis_finds_no_server_error(team, deployment, tmp_path):
     team.add("observer")
     names = ("experiment_id", "batch_id", "run_id", "member_id", "project_id", "model_id")
+    names += ("study_id", "fit_id")
     ids = {name: getattr(team, name) for name in names} | {"number": 1, "seed": 1}
     settings = [f'"path.{name}" = {json.dumps(value)}' for name, value in ids.items()]
     settings += ['"query.variant" = "control"', '"query.confirm" = "Not its name"']
@@ -38,7 +39,7 @@ def test_schemathesis_finds_no_server_error(team, deployment, tmp_path):
     command += ["--generation-database=none", "--suppress-health-check=all"]
     # These would take away the ids that the other routes need.
     command += [
-        "--exclude-operation-id-regex=^(delete_(batch|run|model.*)|remove_member|revoke_token)$"
+        "--exclude-operation-id-regex=^(delete_(batch|study|fit|run|model.*)|remove_member|revoke_token)$"
     ]
     try:
         done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=900)
@@ -78,6 +79,16 @@ def bodies(team):
         {"variants": {"v": {"environment": "?"}}},
     ):
         yield f"{experiment}/batches", {"seeds": [1], "steps": 2} | asked
+    for design in (
+        *({name: "?"} for name in ("name", "groups", "variation", "seed", "power")),
+        {"variation": {"run_speed": "?"}},
+        {"groups": [{"name": "a"}, {"name": "?", "overrides": {"rat.heading": 3}}]},
+        {"groups": [{"name": "a"}, {"name": "b", "overrides": {"rat.heading": "?"}}]},
+    ):
+        yield f"{team.measured}/studies/check", {"design": SMALL_DESIGN | design}
+    yield f"{team.measured}/studies", {"design": "?"}
+    for asked in ({"runs": "?"}, {"held_out": ["?"]}, {"seed": "?"}):
+        yield f"{experiment}/fits", {"runs": [team.run_id]} | asked
     yield f"{team.project}/experiments", {"name": "?", "template": "open_field"}
     yield f"{team.project}/members", {"email": "?"}
     yield "/me/tokens", {"name": "t", "expires_in_days": "?"}

@@ -13,6 +13,7 @@ from rodent_infra.backups import back_up
 from rodent_infra.database import migrate
 from rodent_infra.local.stack import Stack
 from tests.support.deployment import Deployment
+from tests.support.team import SMALL_DESIGN
 
 EMAIL, PASSWORD = "keeper@lab.example", "quartz otter lantern meadow"
 _TABLES = "select schemaname, tablename from pg_tables where schemaname !~ '^(pg_|information_)'"
@@ -52,6 +53,9 @@ def saved(lab):
     batch = hosted.submit_batch([1, 2], 100, variants={"dim": {"stimuli.lamp.intensity": 30}})
     table = batch.wait(60).to_dataframe()
     batch.run(2, "dim")
+    field = project.create_experiment("Field", template="open_field")
+    field.steps = 20
+    field.save().submit_study(SMALL_DESIGN | {"readouts": ["distance_cm"]}).wait(60)
     back_up(lab.stack.admin, file := lab.folder / "lab.zip")
     return {"file": file, "rows": contents(lab.stack.admin), "totp": totp, "table": table}
 
@@ -62,6 +66,7 @@ def test_a_backup_restores_whole_under_other_secrets(lab, saved, server, tmp_pat
     with Stack(tmp_path / "data").database() as admin:
         assert contents(admin) == saved["rows"]
     assert saved["rows"]["public", "recordings"]
+    assert saved["rows"]["public", "result_files"]
     with Deployment(tmp_path) as restored:
         assert not set(restored.stack.keys.values()) & set(lab.stack.keys.values())
         proof = {"email": EMAIL, "password": PASSWORD, "code": saved["totp"].at(time.time() + 30)}

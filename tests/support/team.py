@@ -16,6 +16,10 @@ from tests.support.deployment import eventually
 
 TWO_ROOMS = Path(__file__).parents[1] / "cases" / "two_rooms.json"
 PASSWORD = "violet anchor mossy teapot"
+SMALL_DESIGN = {
+    "groups": [{"name": "control"}, {"name": "same"}],
+    "power": {"sizes": [3], "pool": 100, "replicates": 100},
+}
 
 
 def ok(reply):
@@ -116,6 +120,24 @@ class Team:
     @cached_property
     def run_id(self):
         return self.submit("runs", steps=20)["id"]
+
+    @cached_property
+    def measured(self):
+        """The path of a second experiment, which is short and has a read-out."""
+        document = self.edited(name="Measured", readouts=[{"id": "far", "type": "distance"}])
+        document["simulation"]["steps"] = 20
+        made = ok(self.http.post(f"{self.project}/experiments", json={"document": document}))
+        return f"/experiments/{made['id']}"
+
+    @cached_property
+    def study_id(self):
+        made = ok(self.http.post(f"{self.measured}/studies", json={"design": SMALL_DESIGN}))
+        return self.finished("studies", made)["id"]
+
+    @cached_property
+    def fit_id(self):
+        """Of a fit that fails at once, since its run is too short."""
+        return ok(self.http.post(f"{self.experiment}/fits", json={"runs": [self.run_id]}))["id"]
 
     @cached_property
     def model_id(self):

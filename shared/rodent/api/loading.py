@@ -4,11 +4,12 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
-from rodent.errors import InvalidExperiment, UnknownName
+from rodent.errors import InvalidExperiment, RodentError, UnknownName
 from rodent.files import PathLike, as_path, file_errors
-from rodent.schemas import Report, limits
+from rodent.schemas import limits
 from rodent.schemas.base import Flag, checked
 from rodent.validation import Checked, RepairPlan, check_content, check_data, plan_repairs
+from rodent.validation.studies import is_study
 from rodent_presets import preset_paths
 
 DocumentSource = PathLike | bytes | Mapping[str, object]
@@ -45,17 +46,16 @@ def find_file(source: PathLike) -> Path:
     return path
 
 
-def validate(source: DocumentSource) -> Report:
-    """Return all that is wrong with a preset, a file or a dict. A bad document never raises."""
-    return check_source(source).report
-
-
 def repair(source: DocumentSource, *, unsafe: bool = False) -> RepairPlan:
     """Return a mended copy of a document, as `.document`, with what was done and what is left.
 
     Repairs that change what the experiment measures are made only if `unsafe` is true.
     """
     found = check_source(source)
+    if is_study(found.data):
+        raise RodentError(
+            "This is a study, and only experiments are repaired. Validate it instead."
+        )
     if found.data is None or any(fault.category == "syntax" for fault in found.report.errors):
         raise InvalidExperiment(found.report.diagnostics)
     return plan_repairs(found.data, checked(Flag, unsafe, "unsafe"))

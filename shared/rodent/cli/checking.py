@@ -24,12 +24,14 @@ _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
 
 def validate(
-    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Documents or presets.")],
+    files: Annotated[
+        list[str], typer.Argument(metavar="FILE...", help="Experiments, studies or presets.")
+    ],
     as_json: Annotated[bool, typer.Option("--json", help="Print the report as JSON.")] = False,
     plot: Annotated[Path | None, typer.Option(help="Draw the unreachable floor.")] = None,
 ) -> None:
     """Find what is wrong with documents. Exits with 1 if any has an error."""
-    from rodent.api.loading import check_source
+    from rodent.api.validating import check_any
 
     if plot and len(files) > 1:
         raise RodentError("--plot draws one document. Validate the files one at a time.")
@@ -38,7 +40,7 @@ def validate(
     reports: list[dict[str, Any]] = []
     for file in files:
         try:
-            checked = check_source(file)
+            checked = check_any(file)
         except RodentError as error:
             complain("Error", str(error))
             reports.append({"ok": False, "diagnostics": [], "error": str(error)})
@@ -88,7 +90,10 @@ def repair(
 def _draw(checked: Checked, path: Path) -> None:
     from rodent.analysis.plots import plot_reach
     from rodent.validation import reach_by_arena
+    from rodent.validation.studies import is_study
 
+    if is_study(checked.data):
+        raise RodentError("--plot draws an experiment, and this is a study. Name its experiment.")
     subject = checked.subject
     if subject is None or not subject.whole or (subject.start and not subject.roaming):
         complain(

@@ -9,15 +9,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rodent.api.experiment import Experiment, experiment, told
-from rodent.api.loading import DocumentSource, check_source, read_content, templates
-from rodent.errors import MOST_LISTED, InvalidExperiment, RodentError, RodentWarning, UnknownName
-from rodent.files import as_path
-from rodent.schemas import Diagnostic, Document
+from rodent.api.loading import DocumentSource
+from rodent.api.validating import read_plan
+from rodent.errors import MOST_LISTED, RodentWarning, UnknownName
 from rodent.schemas.base import Steps, Workers, checked
 from rodent.schemas.studies import StudyPlan
-from rodent.validation.checking import placed
-from rodent.validation.source_text import SourceText
-from rodent.validation.studies import plan_study, read_study
 
 if TYPE_CHECKING:
     from rodent.engine.simulation import Progress
@@ -27,39 +23,15 @@ if TYPE_CHECKING:
 def study(source: DocumentSource) -> Study:
     """Open and check a study: a JSON file, or a dict, whose experiment may be an `Experiment`."""
     given: object = source
-    folder, files = Path(), []
-    if isinstance(source, str | os.PathLike):
-        files = [as_path(source)]
-        given, folder = read_content(files[0]), files[0].parent
-    elif isinstance(source, Mapping):
+    if isinstance(source, Mapping):
         given = {name: _plain(value) for name, value in source.items()}
-    document, text = read_study(given)
-    named = document.experiment
-    if isinstance(named, str) and named not in templates():
-        files.append(named := folder / as_path(named))
-    return Study(plan_study(document, _experiment_of(named, text), text), files)
+    return Study(*read_plan(given))
 
 
 def _plain(value: object) -> object:
     if isinstance(value, Experiment):
         return value.to_dict()
     return os.fspath(value) if isinstance(value, os.PathLike) else value
-
-
-def _experiment_of(named: object, text: SourceText | None) -> Document:
-    try:
-        if isinstance(named, Path) and not named.suffix and not os.path.isfile(named):  # noqa: PTH113
-            raise UnknownName("preset or file", named.name, templates())
-        return check_source(named).document()
-    except InvalidExperiment as refusal:
-        where = f"In '{named}'" if isinstance(named, Path) else "In the experiment"
-        faults = [
-            one.model_copy(update={"message": f"{where}: {one}"}) for one in refusal.diagnostics
-        ]
-    except RodentError as error:
-        code, message = "unknown-reference", f"experiment: {error}"
-        faults = [Diagnostic(code=code, message=message, pointer="", key=f"{code}:/experiment")]
-    raise InvalidExperiment([placed(one, ("experiment",), text) for one in faults])
 
 
 class Study:

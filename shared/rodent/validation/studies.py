@@ -29,6 +29,13 @@ Design = TypeVar("Design", bound=StudyDesign)
 Found = tuple[Path, Diagnostic]
 
 
+def is_study(data: object) -> bool:
+    """Tell a study, even a faulty one, from an experiment."""
+    return (
+        isinstance(data, dict) and "arena" not in data and bool({"groups", "experiment"} & {*data})
+    )
+
+
 def read_study(given: object) -> tuple[StudyDocument, SourceText | None]:
     """Return the study in a file's bytes or a dict, or raise its faults."""
     read = _sound_json(given)

@@ -8,9 +8,10 @@ import pytest
 from tests.support.team import Person, Team, ok
 
 WORKERS_READ = {"versions", "batches", "variants", "runs", "models", "model_versions"}
+WORKERS_READ |= {"plans", "jobs", "recordings"}
 RESEARCHERS_ADD = {"experiments", "versions", "batches", "variants", "runs", "recordings"}
 RESEARCHERS_ADD |= {"jobs", "submissions", "models", "model_versions", "model_uses"}
-RESEARCHERS_ADD |= {"live_runs", "live_actions"}
+RESEARCHERS_ADD |= {"live_runs", "live_actions", "plans"}
 RESEARCHERS_STEER = {"live_runs", "live_actions"}  # any of them may take one over, or end it
 NOT_OF_PROJECTS = {"accounts", "rules", "migrations"}
 
@@ -28,7 +29,7 @@ GATEWAY_FUNCTIONS = {
     **dict.fromkeys(["my_projects", "open_project"]),  # tested on their own, below
 }
 WORKER_FUNCTIONS = {"refuse", "setting", "me", "leased_project", "work_is_waiting", "claim_job"}
-WORKER_FUNCTIONS |= {"renew_lease", "finish_job", "abandon_job"}
+WORKER_FUNCTIONS |= {"renew_lease", "finish_job", "abandon_job", "note_progress"}
 
 
 def column(db, query, *values):
@@ -67,6 +68,7 @@ def full(deployment):
     team.finished("runs", ok(team.http.post(f"{team.experiment}/runs", **asked)))
     assert team.batch_id
     assert team.model_id
+    assert team.study_id
     project = deployment.login(team.lead.token).project(team.id)
     with project.experiment(team.experiment_id).live() as live:
         live.change(model=project.model(team.model_id).version())
@@ -165,16 +167,18 @@ def test_not_even_a_lead_rewrites_history(full):
         assert {attempt(db, statement) for statement in statements} == {"42501"}
 
 
-def test_nobody_adds_jobs_or_variants_to_anothers_batch(full, people):
+def test_nobody_adds_jobs_variants_or_plans_to_anothers_batch(full, people):
     copies = [
         """insert into jobs (project_id, batch_id, seeds)
         select project_id, id, '{9}' from batches where id = %s""",
         """insert into variants (project_id, batch_id, name, position, overrides, document)
         select project_id, batch_id, 'more', 1, '{}', document from variants where batch_id = %s""",
+        """insert into plans (project_id, batch_id, about, plan)
+        select project_id, id, '{}', '{}' from batches where id = %s""",
     ]
     for who, expected in (("researcher", "42501"), ("lead", 1)):
         with people[who].sql() as db:
-            assert [attempt(db, copy, [full.batch_id]) for copy in copies] == [expected] * 2
+            assert [attempt(db, copy, [full.batch_id]) for copy in copies] == [expected] * 3
 
 
 @pytest.mark.parametrize(
@@ -219,6 +223,7 @@ def test_a_worker_sees_only_the_project_of_its_lease(deployment, admin, tables, 
     hold = "update jobs set lease = %s, lease_until = now() + %s::interval where batch_id = %s"
     with deployment.sql("worker") as db:
         assert attempt(db, "select from accounts.users") == "42501"
+        assert attempt(db, "select lease from jobs") == "42501"
         for held, lasts, seen in (("", "1h", []), (lease, "1h", [full.id]), (lease, "-1s", [])):
             admin.execute(hold, [lease, lasts, full.batch_id])
             db.execute("select set_config('rodent.lease', %s, false)", [held])

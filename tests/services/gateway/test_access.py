@@ -8,7 +8,7 @@ import pytest
 
 from rodent.analysis.run import run_as_parquet
 from rodent_gateway.app import create_api
-from tests.support.team import PASSWORD, Person, Team, model_upload, ok, refusal
+from tests.support.team import PASSWORD, SMALL_DESIGN, Person, Team, model_upload, ok, refusal
 from tests.support.tracks import track_upload
 
 STRANGER, HIDDEN = (401, "unauthenticated"), (404, "not-found")
@@ -45,6 +45,7 @@ def upload(team):
 
 P, E = "/projects/{project_id}", "/experiments/{experiment_id}"
 B, R, M = "/batches/{batch_id}", "/runs/{run_id}", "/models/{model_id}"
+S, F = "/studies/{study_id}", "/fits/{fit_id}"
 ROUTES = {
     "GET /healthz": route(OPEN),
     "GET /readyz": route(OPEN),
@@ -118,6 +119,25 @@ ROUTES = {
     f"GET {R}/readouts": route(READ),
     f"GET {B}/runs/{{seed}}": route(READ, params={"variant": "control"}),
     f"POST {B}/cancel": route(LEAD),  # it is the lead's batch
+    f"GET {P}/studies": route(READ),
+    f"GET {E}/studies": route(READ),
+    # This experiment has no read-outs.
+    f"POST {E}/studies": route(WRITE, {"design": SMALL_DESIGN}, (422, "invalid-experiment")),
+    f"POST {E}/studies/check": route(READ, {"design": SMALL_DESIGN}),
+    f"GET {S}": route(READ),
+    f"DELETE {S}": route(LEAD),
+    f"GET {S}/events": route(READ),
+    f"GET {S}/result": route(READ),
+    f"GET {S}/files/{{name}}": route(READ),
+    f"POST {S}/cancel": route(LEAD),
+    f"GET {P}/fits": route(READ),
+    f"GET {E}/fits": route(READ),
+    f"POST {E}/fits": route(WRITE, lambda team: {"runs": [team.run_id]}),
+    f"GET {F}": route(READ),
+    f"DELETE {F}": route(LEAD),
+    f"GET {F}/events": route(READ),
+    f"GET {F}/result": route(READ, None, (409, "not-done")),
+    f"POST {F}/cancel": route(LEAD),
     f"GET {R}": route(READ),
     f"DELETE {R}": route(LEAD),
     f"GET {R}/review": route(READ),
@@ -142,6 +162,7 @@ ROUTES = {
 }
 # Any other part of a path is the `Team`'s attribute of that name.
 FIXED_PARTS = {"number": 1, "seed": 1, "part": "onnx", "token_id": uuid.uuid4()}
+FIXED_PARTS |= {"name": "report.html"}
 
 
 def routes_of(schema):

@@ -17,6 +17,7 @@ import rodent
 from rodent_simulation import leases
 from rodent_simulation.jobs import Result, do_job
 from tests.support.deployment import Deployment, eventually
+from tests.support.team import SMALL_DESIGN
 
 SEEDS, STEPS, PRESET = range(1, 12_001), 6000, "four_room_arena"
 PATIENCE = 120
@@ -127,6 +128,41 @@ def test_a_batch_equals_the_local_one_after_a_fault(lab, hosted, local, fault):
     assert_whole(batch, local)
     print(f"{fault}: {resumed_at - struck_at:.1f} s to new work", end=", ")
     print(f"{time.monotonic() - struck_at:.1f} s to the table")
+
+
+def test_a_study_equals_the_local_one_though_workers_die_in_both_its_stages(lab, queue):
+    hosted = lab.login().create_project("Study", template="open_field").experiments()[0]
+    design = SMALL_DESIGN | {"readouts": ["distance_cm"]}
+    design["power"] = design["power"] | {"pool": 1300}
+    study = hosted.submit_study(design)
+    pieces, ended = len(jobs_of(lab, study, "queued")), []
+    while dead := queue.ask("select * from claim_job(0)"):  # a lease that has run out
+        assert queue.work_one()
+        ended.append(dead["piece"])
+        late = "select finish_job(%s, %s, 'late', null, '{result.json}', '{late}')"
+        queue.ask(late, [dead["lease"], rodent.ENGINE_VERSION])
+    assert (pieces, len(ended), ended[-1]) == (6, 7, None)
+    assert study.wait(5).to_dict() == rodent.study(design | {"experiment": hosted}).run().to_dict()
+
+
+def test_a_fit_shows_its_progress_and_can_be_cancelled(lab, hosted, queue, caplog):
+    caplog.set_level("INFO", "rodent.service")
+    fit = hosted.submit_fit(hosted.run(600))
+    with ThreadPoolExecutor() as threads:
+        working = threads.submit(drain, queue)
+        eventually(lambda: fit.state == "running" and 0 < fit.details["progress"] < 1, PATIENCE)
+        fit.cancel()
+        working.result(PATIENCE)
+    assert fit.state == "cancelled"
+    assert "A job was cancelled" in caplog.text
+
+
+def test_a_fit_whose_run_has_been_deleted_says_so(lab, hosted, queue):
+    fit = hosted.submit_fit(run := hosted.run(600))
+    rows(lab, "delete from runs where id = %s returning id", run.id)
+    drain(queue)
+    with pytest.raises(rodent.RodentError, match=f"Run {run.id} has been deleted"):
+        fit.wait(5)
 
 
 def test_the_first_request_after_the_database_is_back_succeeds(lab):
