@@ -9,8 +9,10 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 
 import rodent
+from rodent.studies.starter import starter_study
 from rodent_infra.local.stack import listens
 from tests.benchmarks.arenas import FOUR_ROOMS
 from tests.benchmarks.timing import seconds
@@ -26,10 +28,10 @@ def once(action):
     return time.perf_counter() - start
 
 
-def in_turns(*measures):
+def in_turns(*measures, rounds=ROUNDS):
     """Return the median of each. They take turns, so that a busy moment costs them alike."""
-    rounds = [[measure() for measure in measures] for _ in range(ROUNDS + 1)]
-    return [statistics.median(values) for values in zip(*rounds[1:], strict=True)]
+    taken = [[measure() for measure in measures] for _ in range(rounds + 1)]
+    return [statistics.median(values) for values in zip(*taken[1:], strict=True)]
 
 
 def reads_per_second(port, path, token):
@@ -105,6 +107,28 @@ def measure_reads(lab, token, project, hosted):
         yield f"{name}, with {STORED_RUNS:,} stored runs", share, "no slower"
 
 
+def measure_studies(project):
+    design = starter_study("open_field") | {"readouts": []}
+    hosted = project.create_experiment("Field", template="open_field")
+    run = hosted.run().save()
+    with tempfile.TemporaryDirectory() as folder:
+        track = rodent.read_track(run.export(f"{folder}/run.parquet"))
+        for workload, local, queued in (
+            (
+                "The study above, with its report and files",
+                lambda: rodent.study(design).run().save(folder),
+                lambda: hosted.submit_study(design).wait(),
+            ),
+            (
+                "A fit to a ten-minute run",
+                lambda: hosted.fit(track),
+                lambda: hosted.submit_fit(run).wait(),
+            ),
+        ):
+            here, there = in_turns(partial(once, local), partial(once, queued), rounds=3)
+            yield workload, f"{there:.1f} s, {here / there:.0%} of the local rate", "under 60 s"
+
+
 def measure():
     exp = rodent.experiment(FOUR_ROOMS)
     with tempfile.TemporaryDirectory() as folder, Deployment(folder) as lab:
@@ -131,4 +155,5 @@ def measure():
         assert huge.state == "running"
         huge.cancel()
         yield "The slowest of 10 behind another team's huge batch", f"{slowest:.2f} s", "within 5 s"
+        yield from measure_studies(project)
         yield from measure_reads(lab, token, project, hosted)

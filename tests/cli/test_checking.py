@@ -166,3 +166,30 @@ def test_a_run_shows_warnings_and_is_stopped_by_errors(command):
     status, out, err = command("run", write(SLIPS), "--steps", 5)
     assert (status, out) == (1, "")
     assert "Line 16" in err
+
+
+def test_validate_knows_a_study_and_repair_leaves_it_alone(command):
+    Path("lab").mkdir()
+    rodent.experiment("open_field").save("lab/field.json")
+    text = (
+        '{"experiment": "field.json",\n"groups": [{"name": "a"}, {"name": "b"}],\n"control": "a"}'
+    )
+    assert (
+        command("validate", write(text, "lab/s.json")).out == "lab/s.json: no errors or warnings\n"
+    )
+    faulty = write(text.replace('"control": "a"', '"control": "c"'), "lab/s.json")
+    status, out, _ = command("validate", faulty)
+    assert status == 1
+    assert out.startswith("lab/s.json:3:12: error [unknown-reference] control:")
+    assert [found.pointer for found in rodent.validate(faulty).errors] == ["/control"]
+    assert [found.code for found in rodent.validate({"groups": 3}).errors] == [
+        "invalid-value",
+        "missing-field",
+    ]
+    for line in (
+        ("repair", faulty, "--write", "--unsafe"),
+        ("validate", faulty, "--plot", "p.png"),
+    ):
+        status, _, complaint = command(*line)
+        assert status != 0
+        assert "is a study" in complaint

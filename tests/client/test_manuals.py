@@ -31,6 +31,7 @@ def test_the_curl_walk_through_runs(deployment, tmp_path):
     subprocess.run(command, cwd=tmp_path, env=os.environ | given, check=True, timeout=120)
     assert len(pd.read_csv(tmp_path / "results.csv")) == 100
     assert rodent.load_run(tmp_path / "run.parquet").provenance["seed"] == 17
+    assert "slow" in (tmp_path / "report.html").read_text("utf-8")
     assert rodent.load_run(tmp_path / "rat7.nwb").summary()["distance_cm"] == 20
 
 
