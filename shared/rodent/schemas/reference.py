@@ -5,11 +5,16 @@ from rodent.schemas.json_schema import json_schema
 from rodent.schemas.materials import MATERIALS
 from rodent.schemas.messages import JsonObject, Message
 from rodent.schemas.scopes import ACTION_SCOPES, KEY_SCOPES, Scope
+from rodent.schemas.studies import DEFAULT_VARIATION, StudyDesign
 
 
 class Reference(Message):
     document_schema: JsonObject
     """The JSON Schema, with every range and default."""
+    study_schema: JsonObject
+    """The same, of a study without its experiment."""
+    default_variation: dict[str, float]
+    """How a study's animals differ, if neither it nor its experiment says."""
     materials: dict[str, dict[str, float]]
     profiles: dict[str, dict[str, float]]
     reactions: dict[str, dict[str, float]]
@@ -23,6 +28,8 @@ class Reference(Message):
 def reference() -> Reference:
     return Reference(
         document_schema=json_schema(),
+        study_schema=StudyDesign.model_json_schema(),
+        default_variation=DEFAULT_VARIATION,
         materials={name: material._asdict() for name, material in MATERIALS.items()},
         profiles={str(name): values for name, values in PROFILES.items()},
         reactions={name: reaction._asdict() for name, reaction in REACTIONS.items()},

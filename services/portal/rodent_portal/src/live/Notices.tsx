@@ -1,6 +1,8 @@
 import { Alert, Badge, Button, Group, Loader, Text } from "@mantine/core";
 import { CircleAlert, TriangleAlert } from "lucide-react";
 import type { Problem } from "@/api/client";
+import { AssumedBadge } from "@/baseline/Assumed";
+import { assumedEffect } from "@/baseline/effects";
 import { useDraft } from "@/editor/context";
 import { useLive, useLiveSession, useRun } from "./context";
 
@@ -70,6 +72,7 @@ export function RunFacts() {
           {isAttached ? state : "Not connected"}
         </Badge>
         <Badge>Simulated</Badge>
+        <AssumedBadge effect={subject && assumedEffect(subject.document)} />
       </Group>
       <Text size="xs" c="dimmed" mt={6}>
         Version {subject?.version}, seed {String(subject?.document.simulation.seed)}.

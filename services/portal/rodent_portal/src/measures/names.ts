@@ -3,7 +3,7 @@ import { find, nameOf } from "@/document/things";
 import { formatNumber, inWords } from "@/ui/format";
 
 export type OwnerKind = "region" | "source" | "trigger";
-export type MeasureKind = "total" | "response" | "readout" | OwnerKind;
+export type MeasureKind = "total" | "response" | "readout" | "mark" | OwnerKind;
 
 export interface Measure {
   kind: MeasureKind;
@@ -16,6 +16,9 @@ export interface Measure {
   /** Empty for a count or a pure number. */
   unit: string;
 }
+
+/** Not a measure, but the mark of runs whose treatment had an assumed effect. */
+export const ASSUMED_EFFECT = "assumed_effect";
 
 type Wording = [label: string, unit?: string];
 
@@ -77,6 +80,8 @@ export function describeMeasure(
     const known = readouts.find((one) => one.id === id) ?? { id, label: "", unit: "" };
     return { kind: "readout", id, group: "Read-outs", ...readoutName(known) };
   }
+  if (name === ASSUMED_EFFECT)
+    return { kind: "mark", id: "", group: "Marks", label: inWords(name), unit: "" };
   const dot = name.lastIndexOf(".");
   const part = dot < 0 ? undefined : PARTS.get(name.slice(dot + 1));
   if (!part) {

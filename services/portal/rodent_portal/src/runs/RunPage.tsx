@@ -5,13 +5,14 @@ import { Outlet, useParams } from "react-router";
 import { useProject } from "@/api/access";
 import { api } from "@/api/client";
 import type { Api } from "@/api/types";
+import { AssumedBadge } from "@/baseline/Assumed";
 import { isUnfinished } from "@/projects/work/work";
 import { FullPage, TabbedHeading } from "@/ui/FullPage";
 import { Page } from "@/ui/Page";
 import { Empty, Failure, Loaded, Waiting } from "@/ui/states";
 import type { OpenRun } from "./context";
 import { KindBadge } from "./KindBadge";
-import { recordingQuery } from "./recording";
+import { effectOf, recordingQuery } from "./recording";
 import { runInWords } from "./runInWords";
 
 const TABS = [
@@ -56,6 +57,7 @@ function Opened({ run }: { run: Api["Run"] }) {
       {run.origin === "uploaded" && <Badge color="gray">Uploaded</Badge>}
       <Badge color="gray">Version {run.version}</Badge>
       <KindBadge simulated={run.simulated} />
+      <AssumedBadge effect={recording.data && effectOf(recording.data)} />
     </TabbedHeading>
   );
   return (

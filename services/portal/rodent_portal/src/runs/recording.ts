@@ -3,6 +3,7 @@ import { type Table, tableFromIPC } from "@uwdata/flechette";
 import { http, replyOf } from "@/api/client";
 import type { Api, Document } from "@/api/types";
 import { arenaId } from "@/document/arenas";
+import { ASSUMED_EFFECT } from "@/measures/names";
 
 /** A value for the start, then one for each step. */
 export interface Rows {
@@ -27,6 +28,10 @@ export type Recording = Api["RunReview"] & {
 /** How a run's track was read, if it follows one. */
 export const trackOf = ({ provenance }: Recording) =>
   provenance.track as (Api["TrackRecord"] & { off_floor: number }) | undefined;
+
+/** The effect that its rat was assumed to be under, if its summary says that there was one. */
+export const effectOf = ({ measures, document }: Recording) =>
+  (ASSUMED_EFFECT in measures && document.treatment.effect) || undefined;
 
 async function fetchTrack(run_id: string, signal: AbortSignal): Promise<Table> {
   const request = http.GET("/api/v1/runs/{run_id}/track", {

@@ -11,3 +11,6 @@ export const inWords = (name: string): string =>
 
 export const counted = (count: number, noun: string, plural = `${noun}s`): string =>
   `${formatNumber(count)} ${count === 1 ? noun : plural}`;
+
+export const formatPercent = (share: number, decimals = 0): string =>
+  `${formatNumber(100 * share, decimals)}%`;

@@ -1,11 +1,12 @@
 import { Select, Text } from "@mantine/core";
 import { api } from "@/api/client";
 import type { Api, Document } from "@/api/types";
-import { describeMeasure, labelWithUnit, readoutColumn } from "@/measures/names";
+import { ASSUMED_EFFECT, describeMeasure, labelWithUnit, readoutColumn } from "@/measures/names";
 import { BatchDefinitions } from "@/readouts/BatchDefinitions";
 import { messageOf } from "@/ui/notify";
 import { Section } from "@/ui/Section";
 import { Loaded } from "@/ui/states";
+import { Assumptions } from "./Assumptions";
 import { useChoices } from "./choices";
 import { Histograms } from "./Histograms";
 import { RunList } from "./RunList";
@@ -57,6 +58,7 @@ export function Results({ batch, document }: { batch: Api["Batch"]; document: Do
   const lacking = distribution.data?.variants.filter(({ measured }) => !measured) ?? [];
   return (
     <>
+      {names.includes(ASSUMED_EFFECT) && <Assumptions batch={batch} document={document} />}
       <Section
         title="Distribution"
         description="Seeds are not animals. The spread is the simulation’s own randomness, and enough seeds make any difference look certain, so no p-values are given."
@@ -69,7 +71,7 @@ export function Results({ batch, document }: { batch: Api["Batch"]; document: Do
               maxDropdownHeight={360}
               nothingFoundMessage="There is no such measure."
               data={names
-                .filter((name) => !readoutColumn(name)?.from)
+                .filter((name) => name !== ASSUMED_EFFECT && !readoutColumn(name)?.from)
                 .map((value) => ({ value, label: titleOf(value) }))}
               error={error && messageOf(error)}
               value={whole}

@@ -16,9 +16,9 @@ export interface Place {
   schema: Schema;
 }
 
-/** What only names or describes, and what the batch itself sets. */
+/** What only names or describes, what only a study uses, and what the batch itself sets. */
 const LEFT_OUT =
-  /^(schema_version|name|template|notes|environment|simulation\.(seed|steps)|controller\.model)$/;
+  /^(schema_version|name|template|notes|environment|simulation\.(seed|steps)|controller\.(model|fit|variation))$/;
 const NAMING = new Set(["id", "type", "label", "colour"]);
 
 export function placesIn(reference: Api["Reference"], document: Document): Place[] {

@@ -1,7 +1,9 @@
 import type { Api } from "@/api/types";
+import { effectInWords } from "@/baseline/effects";
 import { valueAt } from "@/document/paths";
 import type { Readout } from "@/document/readouts";
 import type { Action, Trigger } from "@/document/triggers";
+import { fitInWords } from "@/fits/words";
 import { KINDS } from "@/readouts/kinds";
 
 function deedOf(action: Action): string {
@@ -78,7 +80,7 @@ function readoutInWords(readout: Readout): string {
 const has = (value: unknown, ...keys: string[]) =>
   typeof value === "object" && value !== null && keys.every((key) => key in value);
 
-/** Any value of a document on one line. Triggers, actions and read-outs are put as sentences. */
+/** Any value of a document on one line. The larger objects are put as sentences. */
 export function inBrief(value: unknown): string {
   if (Array.isArray(value)) {
     if (value.length > 0 && value.every((item) => has(item, "type", "delay_s")))
@@ -90,6 +92,8 @@ export function inBrief(value: unknown): string {
   if (has(value, "id", "label", "type") && Object.hasOwn(KINDS, (value as Readout).type))
     return readoutInWords(value as Readout);
   if (has(value, "rect", "polygon", "arena")) return zoneInWords(value as Api["TriggerZone"]);
+  if (has(value, "factors")) return `Assumed: ${effectInWords(value)}.`;
+  if (has(value, "tracks", "measures", "mean_error")) return fitInWords(value as Api["Fit"]);
   const given = Object.entries(value).filter(([, inner]) => inner !== null && String(inner) !== "");
   return given.map(([key, inner]) => `${key} ${inBrief(inner)}`).join(", ");
 }

@@ -10,7 +10,7 @@ export function AllMeasures({ runs }: { runs: [Shown, Shown] }) {
   const [a, b] = [runs[0].recording, runs[1].recording];
   const measures = Object.keys({ ...a.measures, ...b.measures })
     .map((name) => ({ name, ...describeMeasure((name in a.measures ? a : b).document, name) }))
-    .filter(({ kind }) => kind !== "readout")
+    .filter(({ kind }) => ORDER.includes(kind))
     .sort((one, other) => ORDER.indexOf(one.kind) - ORDER.indexOf(other.kind));
   const groups = new Map<string, typeof measures>();
   for (const measure of measures) {

@@ -4,6 +4,7 @@ import { useMemo } from "react";
 import { Link, useSearchParams } from "react-router";
 import { api } from "@/api/client";
 import type { Api } from "@/api/types";
+import { AssumedEffects } from "@/baseline/Assumed";
 import { Detail, RowLink } from "@/projects/parts";
 import { RunReadouts } from "@/readouts/RunReadouts";
 import { counted } from "@/ui/format";
@@ -11,7 +12,7 @@ import { Section } from "@/ui/Section";
 import { Failure, Waiting } from "@/ui/states";
 import { useOpenRun } from "../context";
 import { KindBadge } from "../KindBadge";
-import { type Recording, recordingQuery } from "../recording";
+import { effectOf, type Recording, recordingQuery } from "../recording";
 import { runInWords } from "../runInWords";
 import { AllMeasures } from "./AllMeasures";
 import { Dwell } from "./Dwell";
@@ -90,6 +91,9 @@ function Comparison({ other, its }: { other: Api["Run"]; its: Recording }) {
           ))}
         </SimpleGrid>
       </Section>
+      <AssumedEffects
+        of={runs.map(({ letter, recording }) => [`Run ${letter}`, effectOf(recording)])}
+      />
       <RunDifferences runs={runs} />
       <RunReadouts runs={runs} />
       <Paths runs={runs} />

@@ -1,8 +1,10 @@
 import { Divider, SimpleGrid } from "@mantine/core";
 import { useMemo } from "react";
+import { AssumedEffects } from "@/baseline/Assumed";
 import { RunReadouts } from "@/readouts/RunReadouts";
 import { Section } from "@/ui/Section";
 import { useOpenRun } from "../context";
+import { effectOf } from "../recording";
 import { Definitions } from "./Definitions";
 import { Downloads } from "./Downloads";
 import { Dwell } from "./Dwell";
@@ -20,6 +22,7 @@ export function ResultsPage() {
   const runs = useMemo((): [Shown] => [{ run, recording }], [run, recording]);
   return (
     <Report>
+      <AssumedEffects of={[["", effectOf(recording)]]} />
       <Section title="Summary" description={aboutData(run, recording)}>
         <Figures recording={recording} kind="total" />
         <Divider />

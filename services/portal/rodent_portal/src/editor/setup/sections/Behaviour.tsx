@@ -1,7 +1,9 @@
 import { Stack, Tooltip } from "@mantine/core";
+import { VariationFields } from "@/baseline/fields";
+import { parameterName } from "@/baseline/parameters";
 import { schemaAt } from "@/document/schema";
 import { STIMULUS_TYPES } from "@/fields/paint";
-import { inWords } from "@/ui/format";
+import { FitOfDraft } from "@/fits/FitOfDraft";
 import { useDraft, useEditor } from "../../context";
 import { ChoiceField, NumberField, SwitchField } from "../../fields/fields";
 import { ModelFields } from "./ModelFields";
@@ -14,10 +16,7 @@ export function Behaviour() {
   const { model, profile } = useDraft((draft) => draft.document.controller);
   return (
     <>
-      <Note>
-        The baseline rat and its responses are engineered models. Nobody has calibrated them against
-        real animals.
-      </Note>
+      <FitOfDraft />
       <ModelFields />
       {model && <Note>The model moves the rat in place of the baseline that is set below.</Note>}
       <ChoiceField path={["controller", "profile"]} label="Profile" />
@@ -27,6 +26,8 @@ export function Behaviour() {
           <Parameter key={name} name={name} usual={usual} />
         ))}
       </Pairs>
+      <Subheading>Variation between animals</Subheading>
+      <VariationFields />
       <Subheading>Stimulus response</Subheading>
       <SwitchField path={[...RESPONSE, "enabled"]} label="Responds to stimuli" />
       <Note>A positive preference approaches, and a negative one avoids.</Note>
@@ -49,7 +50,7 @@ function Parameter({ name, usual }: { name: string; usual: number }) {
       <div>
         <NumberField
           path={path}
-          label={inWords(name.replace(/_s$/, ""))}
+          label={parameterName(name)}
           unit={name.endsWith("_s") ? "s" : undefined}
           placeholder={String(usual)}
         />

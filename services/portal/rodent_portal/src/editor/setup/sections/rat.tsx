@@ -1,3 +1,4 @@
+import { EffectFields } from "@/baseline/fields";
 import { listOf, nameOf } from "@/document/things";
 import { useDraft } from "../../context";
 import { ChoiceField, NumberField, PointField, TextField } from "../../fields/fields";
@@ -34,10 +35,14 @@ export function Treatment() {
       ({ enabled, actions }) => enabled && actions.some(({ type }) => type === "treatment"),
     ),
   );
+  const isMedicine = useDraft(({ document }) => document.treatment.condition === "medicine");
   const given = ["treatment", "administration_step"];
   return (
     <>
-      <Note>A treatment is recorded with the results. It does not change the rat's behaviour.</Note>
+      <Note>
+        A treatment is recorded with the results. Only an effect that you assume changes the rat's
+        behaviour.
+      </Note>
       <Pairs>
         <ChoiceField path={["treatment", "condition"]} label="Condition" />
         <TextField path={["treatment", "id"]} label="Id" />
@@ -52,6 +57,9 @@ export function Treatment() {
         label="Chamber"
         choices={[...chambers].map(([value, label]) => ({ value, label }))}
       />
+      <Subheading>Assumed effect</Subheading>
+      {!isMedicine && <Note>It acts only under the condition Medicine.</Note>}
+      <EffectFields />
     </>
   );
 }
