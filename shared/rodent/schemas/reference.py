@@ -28,7 +28,7 @@ class Reference(Message):
 def reference() -> Reference:
     return Reference(
         document_schema=json_schema(),
-        study_schema=StudyDesign.model_json_schema(),
+        study_schema=json_schema(StudyDesign),
         default_variation=DEFAULT_VARIATION,
         materials={name: material._asdict() for name, material in MATERIALS.items()},
         profiles={str(name): values for name, values in PROFILES.items()},

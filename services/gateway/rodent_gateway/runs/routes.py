@@ -12,7 +12,7 @@ from rodent.schemas.messages import AcceptedPlan, Plan
 from rodent_gateway.batches.store import BATCHES
 from rodent_gateway.context import SignedIn
 from rodent_gateway.experiments.store import EXPERIMENT_NAME, find_version
-from rodent_gateway.runs.store import Run, RunSummary, add_recorded_run, add_run, show_run
+from rodent_gateway.runs.store import Origin, Run, RunSummary, add_recorded_run, add_run, show_run
 from rodent_gateway.runs.uploads import hold_uploaded_model, read_upload
 from rodent_gateway.submissions import (
     IdempotencyKey,
@@ -175,11 +175,14 @@ async def list_runs(caller: SignedIn, experiment_id: UUID, paging: Paging) -> ob
 
 
 @router.get("/projects/{project_id}/runs", response_model=Page[RunSummary])
-async def list_project_runs(caller: SignedIn, project_id: UUID, paging: Paging) -> object:
-    """All a project's runs."""
+async def list_project_runs(
+    caller: SignedIn, project_id: UUID, paging: Paging, origin: Origin | None = None
+) -> object:
+    """All a project's runs, or those of one origin."""
     async with caller.transaction() as db:
         await require_role(db, project_id, "observer")
-        return await paging.fetch(db, f"{_LISTED} where project_id = %s", [project_id])
+        query = f"{_LISTED} where project_id = %s and origin = coalesce(%s, origin)"
+        return await paging.fetch(db, query, [project_id, origin])
 
 
 @router.get("/runs/{run_id}", response_model=Run)

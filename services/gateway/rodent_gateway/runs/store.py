@@ -9,12 +9,14 @@ from rodent_gateway.experiments.store import EXPERIMENT_NAME
 from rodent_service.database import Row, Transaction, as_json
 from rodent_service.forms import AUTHOR, Authored, State
 
+Origin = Literal["queued", "batch", "uploaded", "live", "track"]
+
 
 class RunSummary(Authored):
     experiment_id: UUID
     experiment_name: str
     version: int
-    origin: Literal["queued", "batch", "uploaded", "live", "track"]
+    origin: Origin
     """An uploaded run was made elsewhere; the deployment has not run it. `track` is a
     tracking file that the deployment measured."""
     batch_id: UUID | None

@@ -6,6 +6,7 @@ import { editorRoutes } from "@/editor/routes";
 import { modelRoutes } from "@/models/routes";
 import { projectRoutes } from "@/projects/routes";
 import { runRoutes } from "@/runs/routes";
+import { studyRoutes } from "@/studies/routes";
 import { Waiting } from "@/ui/states";
 import { Crashed, NotFound } from "./DeadEnds";
 import { Shell } from "./Shell";
@@ -28,6 +29,7 @@ export const router = createBrowserRouter([
               ...editorRoutes,
               ...runRoutes,
               ...batchRoutes,
+              ...studyRoutes,
             ],
           },
           { path: "*", Component: NotFound },

@@ -52,7 +52,8 @@ export function EffectFields() {
   );
 }
 
-export function VariationFields() {
+/** With `mayBeEmpty`, removing the last leaves animals that do not vary, and not the default. */
+export function VariationFields({ mayBeEmpty }: { mayBeEmpty?: boolean }) {
   const { default_variation } = useEditor().reference;
   const variation = useDraft(({ document }) => document.controller.variation);
   return (
@@ -61,7 +62,7 @@ export function VariationFields() {
         Each is the SD of a parameter’s logarithm: 0.2 puts two thirds of a study’s animals within
         about 20% of their group’s value.{" "}
         {variation
-          ? "The other parameters do not vary."
+          ? "A parameter that is not listed does not vary."
           : `With none, a study assumes ${spreadsInWords(default_variation)}. Those are round figures, measured in no animals.`}
       </Note>
       <ByParameter
@@ -70,7 +71,7 @@ export function VariationFields() {
         adding="Vary a parameter"
         first={FIRST_SPREAD}
         write={({ controller }, spreads) => {
-          if (Object.keys(spreads).length === 0) delete controller.variation;
+          if (Object.keys(spreads).length === 0 && !mayBeEmpty) delete controller.variation;
           else controller.variation = spreads;
         }}
       />

@@ -1,26 +1,30 @@
-import { Badge, Button, Menu, Progress, Text } from "@mantine/core";
-import { CircleSlash, Download } from "lucide-react";
+import { Badge, Button, Menu } from "@mantine/core";
+import { Download } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useLocation, useNavigate, useParams } from "react-router";
 import { useProject } from "@/api/access";
 import { api } from "@/api/client";
 import type { Api } from "@/api/types";
+import { NotDone } from "@/projects/work/NotDone";
 import { StateBadge } from "@/projects/work/StateBadge";
+import { useWatched } from "@/projects/work/useWatched";
 import { WorkActions } from "@/projects/work/WorkActions";
-import { isUnfinished } from "@/projects/work/work";
-import { counted, formatNumber, formatTime } from "@/ui/format";
+import { submittedInWords } from "@/projects/work/work";
+import { counted } from "@/ui/format";
 import { Page } from "@/ui/Page";
-import { Section } from "@/ui/Section";
-import { Empty, Failure, Loaded, Waiting } from "@/ui/states";
+import { Failure, Loaded, Waiting } from "@/ui/states";
 import { Design } from "./Design";
 import { Results } from "./results/Results";
-import { useBatch } from "./useBatch";
 import { Warnings } from "./Warnings";
 
 const FORMATS = { csv: "CSV", parquet: "Parquet", json: "JSON" };
 
 export function BatchPage() {
-  const { data, error, refetch } = useBatch(useParams().batchId as string);
+  const batch_id = useParams().batchId as string;
+  const { data, error, refetch } = useWatched(
+    api.queryOptions("get", "/api/v1/batches/{batch_id}", { params: { path: { batch_id } } }),
+    `/api/v1/batches/${batch_id}/events`,
+  );
   const failure = <Failure error={error} retry={refetch} />;
   if (data) return <Opened key={data.id} batch={data} failure={failure} />;
   if (!error) return <Waiting />;
@@ -46,7 +50,7 @@ function Opened({ batch, failure }: { batch: Api["Batch"]; failure: ReactNode })
   return (
     <Page
       title={`${batch.experiment_name}, ${counted(batch.runs_total, "run")}`}
-      description={`A batch of version ${batch.version}, submitted by ${batch.author ?? "a deleted account"} on ${formatTime(batch.created_at)}`}
+      description={`A batch of ${submittedInWords(batch)}`}
       trail={[
         { label: project?.name ?? "Project", to: `/projects/${batch.project_id}` },
         { label: batch.experiment_name, to: list },
@@ -72,7 +76,7 @@ function Opened({ batch, failure }: { batch: Api["Batch"]; failure: ReactNode })
     >
       {failure}
       <Warnings of="This batch" warnings={warnings} />
-      {batch.state !== "done" && <NotDone batch={batch} />}
+      {batch.state !== "done" && <NotDone kind="batch" work={batch} />}
       <Loaded query={version}>
         {({ document }) => (
           <>
@@ -82,30 +86,6 @@ function Opened({ batch, failure }: { batch: Api["Batch"]; failure: ReactNode })
         )}
       </Loaded>
     </Page>
-  );
-}
-
-function NotDone({ batch }: { batch: Api["Batch"] }) {
-  const { state, runs_done, runs_total, error } = batch;
-  const done = `${formatNumber(runs_done)} of ${counted(runs_total, "run")}`;
-  if (!isUnfinished(batch)) {
-    return (
-      <Empty
-        icon={<CircleSlash />}
-        title={state === "failed" ? "This batch failed" : "This batch was cancelled"}
-      >
-        {error} It stopped after {done}, and has no results.
-      </Empty>
-    );
-  }
-  return (
-    <Section
-      title={state === "queued" ? "Waiting for a worker" : "Running"}
-      description="The results appear here when it ends. It goes on if you leave this page."
-    >
-      <Progress size="lg" aria-label="Runs done" value={(100 * runs_done) / runs_total} />
-      <Text size="sm">{done} done</Text>
-    </Section>
   );
 }
 

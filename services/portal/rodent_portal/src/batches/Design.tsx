@@ -32,12 +32,7 @@ export function Design({ batch, document }: { batch: Api["Batch"]; document: Doc
                   <Value of={name} />
                 </Table.Th>
                 <Table.Td>
-                  {Object.keys(overrides).length === 0 && <Value of={null} />}
-                  {Object.entries(overrides).map(([place, value]) => (
-                    <div key={place}>
-                      {placeInWords(place)}: <Value of={value} />
-                    </div>
-                  ))}
+                  <OverrideList of={overrides} />
                 </Table.Td>
               </Table.Tr>
             ))}
@@ -51,6 +46,15 @@ export function Design({ batch, document }: { batch: Api["Batch"]; document: Doc
       ))}
     </Section>
   );
+}
+
+export function OverrideList({ of }: { of: Record<string, unknown> }) {
+  if (Object.keys(of).length === 0) return <Value of={null} />;
+  return Object.entries(of).map(([place, value]) => (
+    <div key={place}>
+      {placeInWords(place)}: <Value of={value} />
+    </div>
+  ));
 }
 
 function controllerOf({ changes }: Api["Batch"], document: Document): string {

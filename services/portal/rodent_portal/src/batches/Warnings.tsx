@@ -5,7 +5,13 @@ import { counted } from "@/ui/format";
 
 const MOST_SHOWN = 8;
 
-export function Warnings({ of, warnings }: { of: string; warnings: Api["Diagnostic"][] }) {
+export function Warnings({
+  of,
+  warnings,
+}: {
+  of: string;
+  warnings: Pick<Api["Diagnostic"], "message">[];
+}) {
   const messages = [...new Set(warnings.map(({ message }) => message))];
   if (messages.length === 0) return null;
   return (

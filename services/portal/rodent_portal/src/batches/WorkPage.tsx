@@ -1,10 +1,11 @@
-import { Box, Container, Group, Stack, Text, Title } from "@mantine/core";
+import { Box, Container, Group, Stack } from "@mantine/core";
 import { Footprints, Layers, Play } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { useState } from "react";
 import { useNavigate } from "react-router";
 import { whyNot } from "@/api/access";
 import { api } from "@/api/client";
 import { useDraft, useEditor } from "@/editor/context";
+import { Heading } from "@/projects/work/Heading";
 import { BatchTable, RunTable } from "@/projects/work/tables";
 import { watching } from "@/projects/work/work";
 import { GuardedButton } from "@/ui/guarded";
@@ -79,27 +80,5 @@ export function WorkPage() {
       {dialog === "batch" && <NewBatchDialog onClose={close} />}
       {dialog === "run" && <NewRunDialog onClose={close} />}
     </Box>
-  );
-}
-
-function Heading({
-  title,
-  about,
-  children,
-}: {
-  title: string;
-  about: string;
-  children: ReactNode;
-}) {
-  return (
-    <Group justify="space-between">
-      <div>
-        <Title order={2}>{title}</Title>
-        <Text c="dimmed" size="sm">
-          {about}
-        </Text>
-      </div>
-      {children}
-    </Group>
   );
 }

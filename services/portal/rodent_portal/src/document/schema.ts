@@ -43,8 +43,10 @@ function resolved(root: Schema, schema: Schema, value: unknown): Schema {
   return { ...chosen, ...own, nullable: branches.some((branch) => branch.type === "null") };
 }
 
-export function schemaAt(reference: Api["Reference"], document: Document, path: Path): Schema {
-  const root = reference.document_schema as Schema;
+export const schemaAt = (reference: Api["Reference"], document: Document, path: Path): Schema =>
+  schemaIn(reference.document_schema as Schema, path, document);
+
+export function schemaIn(root: Schema, path: Path, document?: unknown): Schema {
   return path.reduce((outer: Schema, key, depth) => {
     const inner =
       outer.properties?.[key] ??

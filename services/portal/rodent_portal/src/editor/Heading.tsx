@@ -1,4 +1,11 @@
-import { ChartColumn, History, PencilRuler, Play, SlidersHorizontal } from "lucide-react";
+import {
+  ChartColumn,
+  History,
+  Microscope,
+  PencilRuler,
+  Play,
+  SlidersHorizontal,
+} from "lucide-react";
 import { TabbedHeading } from "@/ui/FullPage";
 import { useDraft, useEditor } from "./context";
 import { SaveControls } from "./saving/SaveControls";
@@ -9,6 +16,7 @@ const TABS = [
   { to: "arena", label: "Arena", icon: <PencilRuler /> },
   { to: "live", label: "Live", icon: <Play /> },
   { to: "results", label: "Results", icon: <ChartColumn /> },
+  { to: "studies", label: "Studies", icon: <Microscope /> },
   { to: "history", label: "History", icon: <History /> },
 ];
 

@@ -27,6 +27,20 @@ export const editorRoutes: RouteObject[] = [
         path: "results/import",
         lazy: { Component: async () => (await import("@/tracks/ImportPage")).ImportPage },
       },
+      {
+        path: "studies",
+        lazy: { Component: async () => (await import("@/studies/StudiesPage")).StudiesPage },
+      },
+      {
+        path: "studies/new",
+        lazy: {
+          Component: async () => (await import("@/studies/designing/DesignPage")).DesignPage,
+        },
+      },
+      {
+        path: "studies/fits/:fitId",
+        lazy: { Component: async () => (await import("@/fits/FitPage")).FitPage },
+      },
     ],
   },
 ];

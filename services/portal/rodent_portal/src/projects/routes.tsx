@@ -16,6 +16,7 @@ export const projectRoutes: RouteObject[] = [
       tab("experiments", async () => (await import("./experiments/ExperimentsTab")).ExperimentsTab),
       tab("runs", async () => (await import("./work/tabs")).RunsTab),
       tab("batches", async () => (await import("./work/tabs")).BatchesTab),
+      tab("studies", async () => (await import("@/studies/StudiesTab")).StudiesTab),
       tab("models", async () => (await import("./ModelsTab")).ModelsTab),
       tab("members", async () => (await import("./members/MembersTab")).MembersTab),
       tab("audit", async () => (await import("./audit/AuditTab")).AuditTab),

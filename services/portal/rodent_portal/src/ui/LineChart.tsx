@@ -1,8 +1,8 @@
 import "uplot/dist/uPlot.min.css";
-import { useComputedColorScheme } from "@mantine/core";
 import { useEffect, useRef } from "react";
 import uPlot from "uplot";
 import classes from "./LineChart.module.css";
+import { DASHES, usePalette } from "./palette";
 
 export interface Line {
   label: string;
@@ -26,17 +26,12 @@ interface LineChartProps {
   counts?: boolean;
 }
 
-const PALETTES = {
-  light: ["#0f766e", "#c2570c", "#3b63c9", "#a8389b", "#6b7a0a", "#59636c"],
-  dark: ["#48c2b1", "#f5a25d", "#8aacf7", "#e58fdb", "#c3d35a", "#c3cad0"],
-};
-const DASHES = [[], [8, 4], [2, 4]];
 const precise = new Intl.NumberFormat("en-GB", { maximumSignificantDigits: 6 });
 
 /** Dragging zooms, a double click zooms out, and the legend reads out the values at the pointer. */
 export function LineChart({ label, xTitle, yTitle, lines, height = 300, counts }: LineChartProps) {
   const box = useRef<HTMLDivElement>(null);
-  const palette = PALETTES[useComputedColorScheme("light", { getInitialValueInEffect: false })];
+  const palette = usePalette();
   useEffect(() => {
     const element = box.current as HTMLDivElement;
     const value = (_: uPlot, at: number | null) => (at == null ? "–" : precise.format(at));

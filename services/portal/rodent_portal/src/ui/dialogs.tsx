@@ -1,6 +1,7 @@
 import { Button, Group, Modal, Stack, Text, TextInput } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useEffect, useState } from "react";
+import { GuardedButton } from "./guarded";
 import { Failure } from "./states";
 
 interface FormDialogProps {
@@ -10,6 +11,8 @@ interface FormDialogProps {
   /** The dialog closes when this succeeds, and shows its error otherwise. */
   onSubmit: () => Promise<unknown>;
   onClose: () => void;
+  /** Why it cannot be sent yet, if it cannot. */
+  whyNot?: string | false;
   danger?: boolean;
   size?: string;
   children: ReactNode;
@@ -21,6 +24,7 @@ export function FormDialog({
   action,
   onSubmit,
   onClose,
+  whyNot,
   danger,
   size,
   children,
@@ -50,9 +54,14 @@ export function FormDialog({
             <Button variant="default" onClick={onClose}>
               Cancel
             </Button>
-            <Button type="submit" color={danger ? "red" : undefined} loading={submit.isPending}>
+            <GuardedButton
+              whyNot={whyNot}
+              type="submit"
+              color={danger ? "red" : undefined}
+              loading={submit.isPending}
+            >
               {action}
-            </Button>
+            </GuardedButton>
           </Group>
         </Stack>
       </form>

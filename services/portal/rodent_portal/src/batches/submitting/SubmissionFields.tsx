@@ -16,21 +16,26 @@ const STARTS = [
   { value: "random", label: "Random, by seed" },
 ] as const;
 
+export function UnsavedEdits() {
+  return (
+    useDraft(hasUnsavedEdits) && (
+      <Alert color="yellow" icon={<TriangleAlert />} title="Your unsaved edits will not be in it">
+        To include them, save the experiment first.
+      </Alert>
+    )
+  );
+}
+
 /** The children are the fields for the seeds. */
 export function SubmissionFields({ of, children }: { of: Submission; children: ReactNode }) {
   const { saved, steps, setSteps, start, setStart, scratch } = of;
   const editor = useEditor();
-  const unsaved = useDraft(hasUnsavedEdits);
   const length = readCount(steps);
   const whyNotStart = whyNot(editor.project, "rodent");
   return (
     <>
       <Text size="sm">This runs version {saved.version}, as it was saved.</Text>
-      {unsaved && (
-        <Alert color="yellow" icon={<TriangleAlert />} title="Your unsaved edits will not be in it">
-          To run them, close this and save the experiment first.
-        </Alert>
-      )}
+      <UnsavedEdits />
       <Warnings of="This version" warnings={saved.warnings} />
       <SimpleGrid cols={2} spacing="sm">
         {children}

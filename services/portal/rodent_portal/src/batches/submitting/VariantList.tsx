@@ -1,47 +1,48 @@
-import { Button, Group, Paper, Stack, Text, TextInput } from "@mantine/core";
+import { Group, Paper, Stack, TextInput } from "@mantine/core";
 import { Plus, Trash2 } from "lucide-react";
-import { useMemo } from "react";
+import type { ReactNode } from "react";
 import { freeId } from "@/document/things";
-import { useDraft, useEditor } from "@/editor/context";
-import { IconButton } from "@/ui/guarded";
+import { inWords } from "@/ui/format";
+import { GuardedButton, IconButton } from "@/ui/guarded";
 import { OverrideRow, PlaceSearch } from "./OverrideFields";
-import { asText, placesIn } from "./places";
-import { faultInName, type Variant } from "./variants";
+import { asText, type Place } from "./places";
+import type { Variant } from "./variants";
 
-interface VariantListProps {
-  variants: Variant[];
-  onChange: (variants: Variant[]) => void;
+interface VariantListProps<Item> {
+  /** What each is called: "variant". */
+  noun: string;
+  variants: Item[];
+  onChange: (variants: Item[]) => void;
+  /** What a new one has, but for its key and name. */
+  blank: Item;
+  places: Place[];
+  faultInName: (variant: Item, all: Item[]) => string | undefined;
+  whyNotAdd?: string | false;
+  whyNotRemove?: string | false;
+  /** Further fields of each. */
+  children?: (variant: Item, change: (part: Partial<Item>) => void) => ReactNode;
 }
 
-export function VariantList({ variants, onChange }: VariantListProps) {
-  const { reference } = useEditor();
-  const document = useDraft((draft) => draft.saved.document);
-  const places = useMemo(() => placesIn(reference, document), [reference, document]);
+/** Named sets of overrides: a batch's variants, or a study's groups. */
+export function VariantList<Item extends Variant>(props: VariantListProps<Item>) {
+  const { noun, variants, onChange, blank, places, faultInName, children } = props;
 
   function add() {
     const name = freeId(
       variants.map(({ name }) => ({ id: name })),
-      "variant",
+      noun,
     );
-    onChange([...variants, { key: (variants.at(-1)?.key ?? 0) + 1, name, overrides: [] }]);
+    onChange([...variants, { ...blank, key: (variants.at(-1)?.key ?? 0) + 1, name }]);
   }
 
   return (
     <Stack gap="xs">
-      <div>
-        <Text size="sm" fw={600}>
-          Variants
-        </Text>
-        <Text size="xs" c="dimmed">
-          Each is run with every seed. One that changes nothing is the experiment as saved.
-        </Text>
-      </div>
       {variants.map((variant, index) => {
         const { key, name, overrides } = variant;
-        const change = (part: Partial<Variant>) =>
+        const change = (part: Partial<Variant> | Partial<Item>) =>
           onChange(variants.with(index, { ...variant, ...part }));
         return (
-          <Paper key={key} p="sm" role="group" aria-label={`Variant ${index + 1}`}>
+          <Paper key={key} p="sm" role="group" aria-label={`${inWords(noun)} ${index + 1}`}>
             <Stack gap="xs">
               <Group gap="xs" align="flex-start" wrap="nowrap">
                 <TextInput
@@ -65,7 +66,8 @@ export function VariantList({ variants, onChange }: VariantListProps) {
                 </Stack>
                 <IconButton
                   mt={25}
-                  label="Remove this variant"
+                  label={`Remove this ${noun}`}
+                  whyNot={props.whyNotRemove}
                   onClick={() => onChange(variants.toSpliced(index, 1))}
                 >
                   <Trash2 />
@@ -81,13 +83,21 @@ export function VariantList({ variants, onChange }: VariantListProps) {
                   onRemove={() => change({ overrides: overrides.toSpliced(row, 1) })}
                 />
               ))}
+              {children?.(variant, change)}
             </Stack>
           </Paper>
         );
       })}
-      <Button variant="default" size="xs" mr="auto" leftSection={<Plus />} onClick={add}>
-        Add a variant
-      </Button>
+      <GuardedButton
+        whyNot={props.whyNotAdd}
+        variant="default"
+        size="xs"
+        mr="auto"
+        leftSection={<Plus />}
+        onClick={add}
+      >
+        Add a {noun}
+      </GuardedButton>
     </Stack>
   );
 }

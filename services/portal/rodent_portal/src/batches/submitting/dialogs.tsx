@@ -5,11 +5,12 @@ import { http, replyOf } from "@/api/client";
 import { FormDialog } from "@/ui/dialogs";
 import { counted } from "@/ui/format";
 import { readSeed } from "../seeds";
+import { usePlaces } from "./places";
 import { faultIn, readCount, required } from "./readings";
 import { SubmissionFields } from "./SubmissionFields";
 import { useSubmission } from "./useSubmission";
 import { VariantList } from "./VariantList";
-import { CONTROL, variantsToSend } from "./variants";
+import { CONTROL, faultInName, variantsToSend } from "./variants";
 
 export function NewRunDialog({ onClose }: { onClose: () => void }) {
   const navigate = useNavigate();
@@ -45,6 +46,7 @@ export function NewBatchDialog({ onClose }: { onClose: () => void }) {
   const [count, setCount] = useState("100");
   const [first, setFirst] = useState("1");
   const [variants, setVariants] = useState([CONTROL]);
+  const places = usePlaces();
   const seeds = readCount(count);
 
   async function submit() {
@@ -86,7 +88,22 @@ export function NewBatchDialog({ onClose }: { onClose: () => void }) {
           onChange={(event) => setFirst(event.target.value)}
         />
       </SubmissionFields>
-      <VariantList variants={variants} onChange={setVariants} />
+      <div>
+        <Text size="sm" fw={600}>
+          Variants
+        </Text>
+        <Text size="xs" c="dimmed" mb="xs">
+          Each is run with every seed. One that changes nothing is the experiment as saved.
+        </Text>
+        <VariantList
+          noun="variant"
+          variants={variants}
+          onChange={setVariants}
+          blank={CONTROL}
+          places={places}
+          faultInName={faultInName}
+        />
+      </div>
       {"value" in seeds && (
         <Text size="sm" c="dimmed" ta="right">
           {counted(seeds.value * Math.max(variants.length, 1), "run")} in all

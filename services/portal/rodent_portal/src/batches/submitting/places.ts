@@ -1,7 +1,9 @@
+import { useMemo } from "react";
 import type { Api, Document } from "@/api/types";
 import type { Path } from "@/document/paths";
 import { type Schema, schemaAt } from "@/document/schema";
 import { nameOf } from "@/document/things";
+import { useDraft, useEditor } from "@/editor/context";
 import { readNumber } from "@/editor/fields/numbers";
 import type { Reading } from "@/editor/fields/useTyped";
 import { inWords } from "@/ui/format";
@@ -21,7 +23,7 @@ const LEFT_OUT =
   /^(schema_version|name|template|notes|environment|simulation\.(seed|steps)|controller\.(model|fit|variation))$/;
 const NAMING = new Set(["id", "type", "label", "colour"]);
 
-export function placesIn(reference: Api["Reference"], document: Document): Place[] {
+function placesIn(reference: Api["Reference"], document: Document): Place[] {
   function within(value: unknown, path: Path, names: string[], words: string[]): Place[] {
     const name = names.join(".").replace(/^arena\.(?=(regions|walls|doors|bridges)\.)/, "");
     if (LEFT_OUT.test(name)) return [];
@@ -45,6 +47,13 @@ export function placesIn(reference: Api["Reference"], document: Document): Place
     return isSimple || isNumbers ? [{ name, words: words.join(" › "), path, value, schema }] : [];
   }
   return within(document, [], [], []);
+}
+
+/** Those of the saved version. */
+export function usePlaces(): Place[] {
+  const { reference } = useEditor();
+  const document = useDraft((draft) => draft.saved.document);
+  return useMemo(() => placesIn(reference, document), [reference, document]);
 }
 
 export const asText = (value: unknown): string =>

@@ -8,6 +8,17 @@ import { readCount, required } from "./readings";
 /** `crypto.randomUUID` is missing from pages that come by plain HTTP. */
 const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
+/** The same request keeps its key, so trying again after a lost reply queues nothing twice. */
+export function useRequest() {
+  const experiment_id = useDraft((draft) => draft.saved.id);
+  const last = useRef<{ body: unknown; key: string }>(undefined);
+  return <Body>(body: Body) => {
+    if (!last.current || !dequal(last.current.body, body)) last.current = { body, key: newKey() };
+    const header = { "idempotency-key": last.current.key };
+    return { params: { path: { experiment_id }, header }, body };
+  };
+}
+
 /** What a run and a batch are both asked for with. */
 export function useSubmission() {
   const saved = useDraft((draft) => draft.saved);
@@ -15,7 +26,7 @@ export function useSubmission() {
   const [start, setStart] = useState<Api["NewRun"]["start"]>("experiment");
   // The editor's own fields choose the controller, in a copy that is never saved.
   const [scratch] = useState(() => createDraft({ saved, document: saved.document }));
-  const last = useRef<{ body: unknown; key: string }>(undefined);
+  const requestOf = useRequest();
 
   function controller(): Pick<Api["NewRun"], "model" | "changes"> {
     const { model } = scratch.getState().document.controller;
@@ -23,13 +34,9 @@ export function useSubmission() {
     return model ? { model } : { changes: { 0: { controller: { model: null } } } };
   }
 
-  /** The same request keeps its key, so trying again after a lost reply queues nothing twice. */
   function request<Own>(own: Own) {
     const length = required("Length", readCount(steps));
-    const body = { version: saved.version, steps: length, start, ...controller(), ...own };
-    if (!last.current || !dequal(last.current.body, body)) last.current = { body, key: newKey() };
-    const header = { "idempotency-key": last.current.key };
-    return { params: { path: { experiment_id: saved.id }, header }, body };
+    return requestOf({ version: saved.version, steps: length, start, ...controller(), ...own });
   }
 
   return { saved, steps, setSteps, start, setStart, scratch, request };

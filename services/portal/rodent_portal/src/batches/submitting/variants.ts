@@ -21,16 +21,21 @@ export function faultInName({ key, name }: Variant, all: Variant[]): string | un
   return undefined;
 }
 
+export function overridesToSend(noun: string, { name, overrides }: Variant) {
+  return Object.fromEntries(
+    overrides.map(({ place, text }) => [
+      place.name,
+      required(`${noun} “${name}”, ${place.words}`, readValue(place.schema, text)),
+    ]),
+  );
+}
+
 /** As the server takes them. It throws for the first that cannot be read. */
 export function variantsToSend(variants: Variant[]) {
   const entries = variants.map((variant) => {
     const fault = faultInName(variant, variants);
     if (fault) throw new Error(`Variant “${variant.name}”: ${fault}`);
-    const overrides = variant.overrides.map(({ place, text }) => [
-      place.name,
-      required(`Variant “${variant.name}”, ${place.words}`, readValue(place.schema, text)),
-    ]);
-    return [variant.name, Object.fromEntries(overrides)] as const;
+    return [variant.name, overridesToSend("Variant", variant)] as const;
   });
   return Object.fromEntries(entries);
 }

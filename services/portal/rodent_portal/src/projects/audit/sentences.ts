@@ -58,10 +58,17 @@ export function sentenceOf({ action, details, subject, author }: Entry): string 
       return `Deleted the experiment “${told.name}”.`;
     case "batch.submitted":
       return `Queued batch ${id}: ${counted(told.runs_total, "run")} of ${source}.`;
+    case "study.submitted":
+    case "fit.submitted":
+      return `Queued ${action.split(".")[0]} ${id} of ${source}.`;
     case "run.added":
       return `${RUN_VERBS[told.origin]} run ${id} of ${source}.`;
     case "batch.cancelled":
     case "batch.deleted":
+    case "study.cancelled":
+    case "study.deleted":
+    case "fit.cancelled":
+    case "fit.deleted":
     case "run.cancelled":
     case "run.deleted":
       return `${inWords(action.split(".").reverse().join(" "))} ${id}.`;

@@ -6,7 +6,7 @@ import { Loaded } from "@/ui/states";
 import { inProject } from "../context";
 
 const LABELS: Record<string, string> = {
-  active_batches: "Unfinished batches",
+  active_batches: "Unfinished batches, studies and fits",
   active_runs: "Unfinished single runs",
   active_live_runs: "Live runs",
   storage_bytes: "Storage",

@@ -25,12 +25,30 @@ const KINDS = {
       http.DELETE("/api/v1/batches/{batch_id}", { params: { path: { batch_id } } }),
     lost: "Its results, and the runs that were opened from it, go with it.",
   },
+  study: {
+    cancel: (study_id: string) =>
+      http.POST("/api/v1/studies/{study_id}/cancel", { params: { path: { study_id } } }),
+    remove: (study_id: string) =>
+      http.DELETE("/api/v1/studies/{study_id}", { params: { path: { study_id } } }),
+    lost: "Its design, results and report go with it.",
+  },
+  fit: {
+    cancel: (fit_id: string) =>
+      http.POST("/api/v1/fits/{fit_id}/cancel", { params: { path: { fit_id } } }),
+    remove: (fit_id: string) =>
+      http.DELETE("/api/v1/fits/{fit_id}", { params: { path: { fit_id } } }),
+    lost: "Its tracks stay, and so does any version that was saved from it.",
+  },
 };
 
 const refreshLists = () =>
   refresh(
     "/api/v1/projects/{project_id}/runs",
     "/api/v1/projects/{project_id}/batches",
+    "/api/v1/projects/{project_id}/studies",
+    "/api/v1/projects/{project_id}/fits",
+    "/api/v1/experiments/{experiment_id}/studies",
+    "/api/v1/experiments/{experiment_id}/fits",
     "/api/v1/experiments/{experiment_id}/runs",
     "/api/v1/experiments/{experiment_id}/batches",
   );

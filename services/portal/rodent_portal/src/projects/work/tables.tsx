@@ -3,15 +3,15 @@ import { Layers, Play } from "lucide-react";
 import type { Api } from "@/api/types";
 import { KindBadge } from "@/runs/KindBadge";
 import { sourceInWords } from "@/runs/runInWords";
-import { counted, formatNumber } from "@/ui/format";
+import { counted } from "@/ui/format";
 import { type Column, type PagedQuery, PagedTable } from "@/ui/PagedTable";
 import { Empty } from "@/ui/states";
 import { authorOf, Detail, RowLink, When } from "../parts";
 import { StateBadge } from "./StateBadge";
 import { WorkActions } from "./WorkActions";
-import type { Work } from "./work";
+import { type Counted, progressOf, type Work } from "./work";
 
-interface TableProps<Item> {
+export interface TableProps<Item> {
   project: Api["Project"];
   /** A project's list or an experiment's, asked for with the options `watching`. */
   query: PagedQuery<Item>;
@@ -25,7 +25,7 @@ const ORIGINS: Record<Api["RunSummary"]["origin"], string> = {
   track: "Tracking file",
 };
 
-const STATE: Column<Work> = {
+export const STATE: Column<Work> = {
   title: "State",
   cell: ({ state, error }) => (
     <Stack gap={2} align="flex-start" maw={260}>
@@ -35,7 +35,7 @@ const STATE: Column<Work> = {
   ),
 };
 
-const SUBMITTED: Column<Work> = {
+export const SUBMITTED: Column<Work> = {
   title: "Submitted",
   cell: (work) => (
     <>
@@ -45,7 +45,15 @@ const SUBMITTED: Column<Work> = {
   ),
 };
 
-function Name({ to, work, more }: { to: string; work: Work; more: string | null }) {
+function Name({
+  to,
+  work,
+  more,
+}: {
+  to: string;
+  work: Api["RunSummary"] | Api["Batch"];
+  more: string | null;
+}) {
   const facts = [`Version ${work.version}`, counted(work.steps, "step"), more];
   return (
     <>
@@ -87,7 +95,7 @@ export function BatchTable({ project, query }: TableProps<Api["Batch"]>) {
       cell: (batch) => <Name to={`/batches/${batch.id}`} work={batch} more={variantsOf(batch)} />,
     },
     STATE,
-    { title: "Progress", cell: (batch) => <RunsDone batch={batch} /> },
+    { title: "Progress", cell: (batch) => <Done work={batch} /> },
     SUBMITTED,
     {
       title: "Actions",
@@ -108,18 +116,17 @@ function variantsOf({ variants }: Api["Batch"]): string | null {
   return count > 0 ? counted(count, "variant") : null;
 }
 
-function RunsDone({ batch: { runs_done, runs_total, state } }: { batch: Api["Batch"] }) {
+export function Done({ work }: { work: Counted }) {
+  const { label, share, words } = progressOf(work);
   return (
     <Stack gap={4} miw={110}>
       <Progress
         size="sm"
-        aria-label="Runs done"
-        value={(100 * runs_done) / runs_total}
-        color={state === "failed" || state === "cancelled" ? "gray" : undefined}
+        aria-label={label}
+        value={100 * share}
+        color={work.state === "failed" || work.state === "cancelled" ? "gray" : undefined}
       />
-      <Detail>
-        {formatNumber(runs_done)} of {counted(runs_total, "run")}
-      </Detail>
+      <Detail>{words}</Detail>
     </Stack>
   );
 }

@@ -1,8 +1,9 @@
-import { Box, Group, SimpleGrid, Stack, Text, useComputedColorScheme } from "@mantine/core";
+import { Box, Group, SimpleGrid, Stack, Text } from "@mantine/core";
 import { type ReactNode, useCallback } from "react";
 import type { Api } from "@/api/types";
 import { arenaId, arenaName, everyArena } from "@/document/arenas";
 import { formatNumber } from "@/ui/format";
+import { useTheme } from "@/ui/palette";
 import { Section } from "@/ui/Section";
 import { HEAT_RAMPS, paintHeat, paintPath, TIME_RAMP } from "./paint";
 import { RunMap } from "./RunMap";
@@ -43,7 +44,7 @@ function Path({ longest, ...part }: Part & { longest: number }) {
 }
 
 export function HeatMaps({ runs }: { runs: Shown[] }) {
-  const ramp = HEAT_RAMPS[useComputedColorScheme("light", { getInitialValueInEffect: false })];
+  const ramp = HEAT_RAMPS[useTheme()];
   const grids = runs.flatMap(({ recording }) => Object.values(recording.occupancy));
   const most = Math.max(...grids.map(({ seconds }) => Math.max(...seconds.flat())));
   const sides = [...new Set(grids.map(({ cell_cm }) => `${formatNumber(cell_cm)} cm`))];
@@ -96,7 +97,7 @@ interface LegendProps {
   most: number;
 }
 
-function Legend({ title, ramp, middle, most }: LegendProps) {
+export function Legend({ title, ramp, middle, most }: LegendProps) {
   const mark = (seconds: number, align: "left" | "center" | "right") => (
     <Text size="xs" c="dimmed" ta={align}>
       {formatNumber(seconds)} s

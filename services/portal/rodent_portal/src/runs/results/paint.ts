@@ -72,7 +72,9 @@ export function paintHeat(seconds: number[][], most: number, ramp: string[]) {
   for (const [row, cells] of seconds.entries()) {
     for (const [column, spent] of cells.entries()) {
       if (spent === 0) continue;
-      context.fillStyle = shades[Math.round(Math.sqrt(spent / most) * (SHADES - 1))] as string;
+      context.fillStyle = shades[
+        Math.round(Math.sqrt(Math.min(spent / most, 1)) * (SHADES - 1))
+      ] as string;
       context.fillRect(column, row, 1, 1);
     }
   }
