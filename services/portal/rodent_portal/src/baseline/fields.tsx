@@ -23,7 +23,7 @@ export function EffectFields() {
         path={[...EFFECT, "factors"]}
         noun="factor"
         adding="Add a factor"
-        unit="×"
+        unit="times"
         first={1}
         write={({ treatment }, factors) => {
           if (Object.keys(factors).length === 0) delete treatment.effect;

@@ -40,16 +40,14 @@ export function FitOfDraft() {
       <Button variant="default" size="xs" onClick={() => setOpen(true)}>
         Show the fit’s report
       </Button>
-      {voided && (
-        <GuardedButton
-          variant="default"
-          size="xs"
-          whyNot={restoring.refusal}
-          onClick={() => restoring.set(fit.parameters)}
-        >
-          Go back to the fitted values
-        </GuardedButton>
-      )}
+      <GuardedButton
+        variant="default"
+        size="xs"
+        whyNot={restoring.refusal ?? (!voided && "The parameters are as they were fitted.")}
+        onClick={() => restoring.set(fit.parameters)}
+      >
+        Go back to the fitted values
+      </GuardedButton>
       <Modal opened={isOpen} onClose={() => setOpen(false)} title="The fit’s report" size="xl">
         <Stack>
           {voided}

@@ -1,4 +1,4 @@
-import { Badge, Table } from "@mantine/core";
+import { Badge, Box, Table } from "@mantine/core";
 import type { Api, Document } from "@/api/types";
 import { formatValue } from "@/measures/names";
 import { Note, ReportTable } from "@/runs/results/parts";
@@ -27,7 +27,9 @@ export function FitReport({ fit, document }: { fit: Api["Fit"]; document: Docume
                     Missed
                   </Badge>
                 )}
-                {formatPercent(error)}
+                <Box component="span" display="inline-block" miw="3.2em">
+                  {formatPercent(error)}
+                </Box>
               </Table.Td>
             </Table.Tr>
           ))}

@@ -101,8 +101,8 @@ function Designer({ earlier }: { earlier?: Api["Study"] }) {
       <Grid.Col span={{ base: 12, md: 4 }}>
         <Stack pos="sticky" top={20}>
           <Section
-            title="New study"
-            description={`It runs version ${version}, as it was saved${earlier ? `, and begins from the design of “${earlier.name}”` : ""}.`}
+            title="What will be run"
+            description={`Version ${version}, as it was saved${earlier ? `, and begins from the design of “${earlier.name}”` : ""}.`}
           >
             <UnsavedEdits />
             <Check query={query} fault={fault} />

@@ -7,9 +7,7 @@ import { VariantList } from "@/batches/submitting/VariantList";
 import { schemaIn } from "@/document/schema";
 import { nameOf } from "@/document/things";
 import { useDraft, useEditor } from "@/editor/context";
-import { useRefusal } from "@/editor/fields/useField";
 import { Note } from "@/editor/setup/sections/parts";
-import { Explained } from "@/ui/guarded";
 import { Section } from "@/ui/Section";
 import { CORRECTIONS } from "../words";
 import {
@@ -62,7 +60,7 @@ export function About({ form, change }: FormProps) {
   const schemaOf = useSchema();
   const readouts = useDraft((draft) => draft.saved.document.readouts) ?? [];
   return (
-    <Section title="The study" description="An empty field keeps the value that it shows in grey.">
+    <Section title="New study" description="An empty field keeps the value that it shows in grey.">
       <SimpleGrid cols={2} spacing="xs">
         <TextInput
           size="xs"
@@ -136,28 +134,24 @@ export function Variation({ form: { variation }, change }: FormProps) {
   const { default_variation } = useEditor().reference;
   const base = useDraft((draft) => draft.saved.document);
   const own = base.controller.variation;
-  const refusal = useRefusal(["controller", "variation"]);
-  const whyNot = variation ? undefined : refusal;
   return (
     <Section
       title="Variation between animals"
       description="The animals needed depend strongly on it."
     >
       <Stack gap="xs">
-        <Explained whyNot={whyNot}>
-          <Switch
-            size="xs"
-            label="Set it for this study"
-            disabled={!!whyNot}
-            aria-description={whyNot}
-            checked={variation !== null}
-            onChange={({ target }) =>
-              change({ variation: target.checked ? (own ?? default_variation) : null })
-            }
-          />
-        </Explained>
+        <Switch
+          size="xs"
+          label="Set it for this study"
+          checked={variation !== null}
+          onChange={({ target }) =>
+            change({ variation: target.checked ? (own ?? default_variation) : null })
+          }
+        />
+
         {variation ? (
           <InCopy
+            waived="rodent"
             document={{ ...base, controller: { ...base.controller, variation } }}
             onChange={({ controller }) => change({ variation: controller.variation })}
           >
@@ -166,7 +160,7 @@ export function Variation({ form: { variation }, change }: FormProps) {
         ) : (
           <Note>
             {own
-              ? `The experiment’s own is used: ${spreadsInWords(own) || "none"}.`
+              ? `The experiment’s own is used: ${spreadsInWords(own) || "none, so animals differ only by chance"}.`
               : `The experiment has none, so round figures are assumed, which were measured in no animals: ${spreadsInWords(default_variation)}. A fit to three tracks or more estimates it.`}
           </Note>
         )}

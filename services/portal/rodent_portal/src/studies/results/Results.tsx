@@ -1,5 +1,4 @@
-import { Alert, Button, CopyButton, List, Select, SimpleGrid, Text } from "@mantine/core";
-import { Info } from "lucide-react";
+import { Button, CopyButton, List, Select, SimpleGrid, Text } from "@mantine/core";
 import { api } from "@/api/client";
 import type { Api } from "@/api/types";
 import { useChoices } from "@/batches/results/choices";
@@ -23,13 +22,13 @@ export function Results({ id }: { id: string }) {
     <Loaded query={result}>
       {(record) => (
         <>
-          <Alert role="note" color="yellow" icon={<Info />} title="What this assumes">
+          <Section title="What this assumes">
             <List size="sm" style={{ overflowWrap: "anywhere" }}>
               {record.assumptions.map((assumption) => (
                 <List.Item key={assumption}>{assumption}</List.Item>
               ))}
             </List>
-          </Alert>
+          </Section>
           <Effects record={record} />
           <Readout record={record} />
           <HeatMaps id={id} record={record} />

@@ -27,7 +27,9 @@ export function Behaviour() {
         ))}
       </Pairs>
       <Subheading>Variation between animals</Subheading>
-      <VariationFields />
+      <Stack gap="xs" role="group" aria-label="Variation between animals">
+        <VariationFields />
+      </Stack>
       <Subheading>Stimulus response</Subheading>
       <SwitchField path={[...RESPONSE, "enabled"]} label="Responds to stimuli" />
       <Note>A positive preference approaches, and a negative one avoids.</Note>
