@@ -47,6 +47,7 @@ def open_field_with_tracks(team):
 
 def test_tracks_lead_to_a_fit_a_study_and_its_report(visitor, team, deployment):
     experiment = open_field_with_tracks(team)
+    team.submit("runs", steps=20)  # no track, so the fit is not offered it
     page = visitor(team.lead).open(f"{experiment}/studies")
     expect(page.get_by_text("No studies yet")).to_be_visible()
     press(page, "New fit")

@@ -9,8 +9,8 @@ const MOVEMENT: Record<string, string> = {
   slow_share: "Share of time under 2 cm/s",
   turning_deg_s: "Turning spread (°/s)",
   speed_memory_s: "Speed autocorrelation time (s)",
-  turning_memory_s: "Turning autocorrelation time (s)",
-  course_memory_s: "Course autocorrelation time (s)",
+  turning_memory_s: "Turning-rate autocorrelation time (s)",
+  course_memory_s: "Velocity autocorrelation time (s)",
   near_walls_share: "Share of time within 10 cm of a wall",
 };
 

@@ -27,9 +27,11 @@ export function PlaceSearch({
   const { project, reference } = useEditor();
   const document = useDraft((draft) => draft.saved.document);
   const [search, setSearch] = useState("");
+  // Every variant has such a list, and drawing them all at each keystroke is slow.
+  const [isOpen, setOpen] = useState(false);
   const terms = search.toLowerCase().split(/\s+/);
   const offered = new Map(
-    places
+    (isOpen ? places : [])
       .filter(({ name, words }) =>
         terms.every((term) => `${name} ${words}`.toLowerCase().includes(term)),
       )
@@ -46,6 +48,9 @@ export function PlaceSearch({
       placeholder="Search, as in “door open” or “intensity”"
       searchable
       nothingFoundMessage="The experiment has no such value."
+      dropdownOpened={isOpen}
+      onDropdownOpen={() => setOpen(true)}
+      onDropdownClose={() => setOpen(false)}
       searchValue={search}
       onSearchChange={setSearch}
       filter={({ options }) => options}

@@ -102,7 +102,7 @@ function Designer({ earlier }: { earlier?: Api["Study"] }) {
         <Stack pos="sticky" top={20}>
           <Section
             title="What will be run"
-            description={`Version ${version}, as it was saved${earlier ? `, and begins from the design of “${earlier.name}”` : ""}.`}
+            description={`Version ${version}, as it was saved${earlier ? `. The design began as that of “${earlier.name}”` : ""}.`}
           >
             <UnsavedEdits />
             <Check query={query} fault={fault} />
