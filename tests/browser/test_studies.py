@@ -171,6 +171,7 @@ def test_an_effect_from_set_up_is_called_an_assumption_wherever_it_acts(visitor,
     expect(page.get_by_role("note")).not_to_contain_text("Run B")
     tab(page, "Results")
     expect(page.get_by_role("note")).to_contain_text(f"Assumed: {SLOWER}.")
+    review(page, "effect-run")
     variants = {"dosed": {}, "sham": {"treatment.condition": "placebo"}}
     page.goto(f"/batches/{team.submit('batches', seeds=[1, 2], steps=20, variants=variants)['id']}")
     expect(page.get_by_role("note")).to_contain_text(f"dosed: {SLOWER}.")

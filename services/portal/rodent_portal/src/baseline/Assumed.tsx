@@ -1,6 +1,5 @@
 import { Alert, Badge, Tooltip } from "@mantine/core";
 import { Pill } from "lucide-react";
-import type { ReactNode } from "react";
 import type { Api } from "@/api/types";
 import { effectInWords } from "./effects";
 
@@ -18,19 +17,11 @@ export function AssumedBadge({ effect }: { effect?: Partial<Api["Effect"]> }) {
   );
 }
 
-export function Caution({ title, children }: { title: string; children: ReactNode }) {
-  return (
-    <Alert role="note" color="yellow" icon={<Pill />} title={title}>
-      {children}
-    </Alert>
-  );
-}
-
 /** Each is of a run or a variant, which is named if there are others. */
 export function AssumedEffects({ of }: { of: [name: string, effect?: Partial<Api["Effect"]>][] }) {
   if (!of.some(([, effect]) => effect)) return null;
   return (
-    <Caution title={CAUTION}>
+    <Alert role="note" color="yellow" icon={<Pill />} title={CAUTION}>
       {of.map(
         ([name, effect]) =>
           effect && (
@@ -39,6 +30,6 @@ export function AssumedEffects({ of }: { of: [name: string, effect?: Partial<Api
             </div>
           ),
       )}
-    </Caution>
+    </Alert>
   );
 }
