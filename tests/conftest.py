@@ -8,17 +8,17 @@ import pytest
 import rodent
 from rodent.cli import main
 from tests.support.open_meteo import OpenMeteo
+from tests.support.preparing import prepare
 
 CASES = Path(__file__).parent / "cases"
 
 
 def pytest_sessionstart(session):
-    """Compile the engine once, before the workers start and would each do so."""
+    """Do what takes long once, before the workers start and would each do so."""
     if getattr(session.config.option, "numprocesses", 0) and not hasattr(
         session.config, "workerinput"
     ):
-        for preset in ("complex_habitat", "home_cage_open_field"):  # without triggers, and with
-            rodent.experiment(preset).run(steps=1)
+        prepare()
 
 
 @pytest.fixture

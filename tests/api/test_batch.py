@@ -62,7 +62,7 @@ def test_each_format_holds_the_same_table(exp, tmp_path):
     assert expected["unassigned.first_entry_s"].isna().all()
     as_json = json.loads(batch.export(tmp_path / "b.json").read_text())
     assert as_json["rows"]["unassigned.first_entry_s"] == [None] * 4
-    assert as_json["provenance"] == batch.provenance
+    assert as_json["provenance"] == batch.provenance | {"definitions": batch.definitions}
     for table in (
         pd.read_csv(batch.export(tmp_path / "b.csv")),
         pd.read_parquet(batch.export(tmp_path / "b.parquet")),

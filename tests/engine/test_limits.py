@@ -62,4 +62,4 @@ def test_the_memory_of_a_batch_does_not_grow_with_its_steps():
         return used
 
     experiment.run_batch(range(8), 1)
-    assert peak(100_000) < peak(100) + 50_000
+    assert peak(200_000) < peak(10_000) + 50_000  # which is more than one stretch of footprints

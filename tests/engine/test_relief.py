@@ -112,7 +112,7 @@ def test_the_spelling_of_ids_never_matters(name):
     text = json.dumps(original.to_dict())
     ids = sorted(set(re.findall(r'"id": ("[^"]+")', text)))
     misleading = {old: f'"{99 - n}-shelter_door-ramp"' for n, old in enumerate(ids)}
-    references = r'"(?:id|wall|region|chamber)": "[^"]+"|"deck": \[[^]]+'
+    references = r'"(?:id|wall|region|chamber)": "[^"]+"|"(?:deck|regions|of|over)": \[(?!\{)[^]]+'
     renamed = re.sub(
         references,
         lambda found: re.sub(r'"[^"]+"(:?)', lambda m: misleading.get(m[0], m[0]), found[0]),

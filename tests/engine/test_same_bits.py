@@ -1,7 +1,6 @@
 """A run is a pure function of its document, seed and interventions."""
 
 import json
-import os
 import subprocess
 import sys
 
@@ -22,6 +21,7 @@ from tests.support.documents import (
     source,
     wall,
 )
+from tests.support.preparing import untraced
 from tests.support.protocols import closed_loop_documents
 
 pytestmark = pytest.mark.filterwarnings("ignore::rodent.RodentWarning")
@@ -146,7 +146,7 @@ def test_a_processor_without_vector_extensions():
     generic = subprocess.run(
         [sys.executable, "-c", script],
         input=json.dumps(documents),
-        env=os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""},
+        env=untraced() | {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""},
         stdout=subprocess.PIPE,
         text=True,
         check=True,

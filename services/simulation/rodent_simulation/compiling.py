@@ -1,5 +1,6 @@
 """Has the kernels for triggers and linked arenas compiled before anybody needs them."""
 
+import logging
 import os
 import subprocess
 import sys
@@ -22,5 +23,6 @@ def compile_triggers_aside() -> None:
 
 if __name__ == "__main__":
     os.nice(19)
+    logging.disable(logging.WARNING)  # the notice of compiling would not be a line of JSON
     for model in (None, lambda observation: 0):
         rodent.experiment("home_cage_open_field").run(1, model=model)
