@@ -115,6 +115,29 @@ def test_a_fast_animal_in_a_hall_filmed_slowly_and_smoothed():
     assert walked == pytest.approx(np.hypot(table.x.diff(), table.y.diff()).sum(), rel=0.1)
 
 
+def test_a_spinning_rat_is_not_fitted_though_smoothing_hides_its_circles(field):
+    field = field.copy()
+    field.rat.max_turn_rate = 1500
+    spinning = with_parameters(field, run_speed=26, turn_noise=700, turn_persistence_s=3)
+    found = field.fit(track_of(spinning, 1)).controller.parameters
+    assert found.turn_noise * min(found.turn_persistence_s, 0.5) < 120
+
+
+def test_a_quarter_of_the_tracked_time_is_held_out_however_late_it_begins(field, monkeypatch):
+    """Round a circle at 10 cm/s from 60 s on, but at 80 cm/s in the blocks to be held out."""
+    monkeypatch.setattr("rodent.fitting.search.GENERATIONS", 1)
+    time = np.arange(4500) / 25
+    angle = np.cumsum(np.where(np.isin((time - 60) // 10, (1, 6, 10)), 80, 10)) / 25 / 40
+    x, y = (np.where(time < 60, np.nan, 50 + 40 * part(angle)) for part in (np.cos, np.sin))
+    with pytest.warns(rodent.RodentWarning, match="stays"):
+        fitted = field.fit(
+            rodent.read_track(pd.DataFrame({"time": time, "x": x, "y": y}), unit="cm")
+        )
+    speed = fitted.fit_report().loc["mean_speed_cm_s"]
+    assert [speed["fitted_to"], speed["held_out"]] == pytest.approx([10, 80], rel=0.03)
+    assert fitted.rat.max_speed == field.rat.max_speed
+
+
 def test_it_learns_where_the_time_goes():
     box = rodent.experiment("light_dark_box")
     bold = with_parameters(box, shelter_pull=0, shelter_rest=0.5)
@@ -126,11 +149,20 @@ def test_it_learns_where_the_time_goes():
 
 def test_what_cannot_be_fitted_is_refused_by_name(field):
     track, table = track_of(field, 1, 600), table_of(field, 1, 600)
+    again = rodent.read_track(table, unit="cm", smooth_s=0.2)
+    late, holed, still = (
+        rodent.read_track(table.assign(x=x, y=20), unit="cm", max_gap_s=0)
+        for x in (table.x.where(table.time > 40), table.x.where(table.index % 7 > 0), 20)
+    )
     for exp, tracks, held_out, cause in [
         (field, "rat.csv", None, "must come from rodent.read_track"),
         (field, [], None, "must come from rodent.read_track"),
         (field, [track] * 201, None, "at most 200 tracks"),
-        (field, track, track, "both fitted to and held out"),
+        (field, track, again, "both fitted to and held out"),
+        (field, [track, again], None, "the same as an earlier track"),
+        (field, late, None, "needs 30 s outside its gaps"),
+        (field, holed, None, "Raise max_gap_s"),
+        (field, still, None, "hardly ever moves"),
         (field, track_of(field, 1, 200), None, "needs 30 s"),
         (field, rodent.read_track(table[::20], unit="cm", max_gap_s=5), None, "1 frame a second"),
         (field, rodent.read_track(table, unit="m"), None, "does not fit the arena"),

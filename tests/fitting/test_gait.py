@@ -36,6 +36,11 @@ def test_a_heading_that_swings():
     assert found["turning_memory_s"] == pytest.approx(np.arccos(1 / np.e), rel=0.01)
 
 
+def test_gaps_do_not_shorten_a_memory():
+    x = np.where(TIME % 8.3 < 5, 10 * TIME + 10 * np.sin(TIME), np.nan)
+    assert measured(x, 0 * x)["speed_memory_s"] == pytest.approx(np.arccos(1 / np.e), rel=0.02)
+
+
 def test_a_gap_adds_no_speed():
     x = np.where(TIME < 300, 5 * TIME, 5 * TIME + 1000)
     x[14_990:15_010] = np.nan

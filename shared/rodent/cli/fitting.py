@@ -9,7 +9,7 @@ import rodent
 from rodent.cli.analysing import Tracks, reading_tracks
 from rodent.cli.output import print_json, print_table, progress_bar, say
 from rodent.cli.running import Source, check_outputs
-from rodent.schemas.fits import MISSED_ABOVE, Fit
+from rodent.schemas.fits import FIT_PARTS, MISSED_ABOVE, Fit
 
 
 @reading_tracks
@@ -26,14 +26,12 @@ def fit(
     reading: dict[str, Any],
 ) -> None:
     """Tune the baseline rat to tracked control animals, a track each."""
-    from rodent.fitting.fit import PARTS
-
     check_outputs([source, *tracks, *(held_out or ())], (out, [".json"]))
     experiment = rodent.experiment(source)
     seen, unseen = (
         [rodent.read_track(file, **reading) for file in files] for files in (tracks, held_out or ())
     )
-    with progress_bar("Fitting", PARTS) as progress:
+    with progress_bar("Fitting", FIT_PARTS) as progress:
         fitted = experiment.fit(seen, held_out=unseen or None, seed=seed, progress=progress)
     fitted.save(out)
     report, variation = fitted.controller.fit, fitted.controller.variation

@@ -34,12 +34,11 @@ SHORTEST_S = 30.0
 LONGEST_TRIAL_S = 600.0
 SLOWEST_RATE_HZ = 1.0
 FEWEST_FOR_VARIATION = 3
-PARTS = FIT_PARTS
-"""`progress` adds up to this."""
 _BLOCKS, _HELD_OUT_BLOCKS = 12, (1, 6, 10)
 _SECONDS_A_CANDIDATE = 1200.0
 _CHECKING_RUNS = 64
 _POOR = 0.3
+_MOTIONLESS = 0.99  # of the time slow
 
 
 class _Animal(NamedTuple):
@@ -50,14 +49,27 @@ class _Animal(NamedTuple):
     def duration(self) -> float:
         return float(self.placed.time[-1])
 
+    @property
+    def time_seen(self) -> Array:
+        """The seconds for which it had been tracked, at each sample."""
+        time, tracked = self.placed.time, self.placed.tracked
+        return np.append(0, np.cumsum(np.diff(time) * (tracked[1:] & tracked[:-1])))
+
     def measures(self, document: Document, held_out: bool | None = None) -> Array:
         """Of the blocks that are held out, of the others, or for None of all."""
-        blocks = (self.placed.time * (_BLOCKS / self.duration)).astype(int)
-        is_held = np.isin(blocks, _HELD_OUT_BLOCKS)
+        seen = self.time_seen
+        is_held = np.isin((seen * (_BLOCKS / seen[-1])).astype(int), _HELD_OUT_BLOCKS)
         kept = np.ones_like(is_held) if held_out is None else is_held == held_out
-        if np.diff(self.placed.time)[(kept & self.placed.tracked)[1:]].sum() < SHORTEST_S / 6:
-            raise RodentError(f"{self.track!r} has too little tracked time to fit to.")
-        return measure_track(document, self.placed, kept, self.track.simulated)
+        try:
+            found = measure_track(document, self.placed, kept, self.track.simulated)
+        except RodentError as error:
+            raise RodentError(f"{self.track!r}: {error}") from None
+        if held_out is None and found[MOVEMENT.index("slow_share")] > _MOTIONLESS:
+            raise RodentError(
+                f"{self.track!r} hardly ever moves, so it shows no gait. Check its scale and "
+                "body part, or leave it out."
+            )
+        return found
 
 
 def fit_baseline(
@@ -70,24 +82,21 @@ def fit_baseline(
     check_fittable(document)
     animals = _place(document, tracks, "tracks")
     strangers = [] if held_out is None else _place(document, held_out, "held_out")
-    if any(a.track.record == b.track.record for a in animals for b in strangers):
-        raise RodentError("A track is both fitted to and held out. Give it only once.")
+    _check_distinct(animals, strangers)
     measuring = document.model_copy(deep=True, update={"readouts": [NEAR_WALLS]})
     measuring.simulation.bin_s = None
     whole = np.array([animal.measures(measuring) for animal in animals])
     if strangers:
-        wanted, unseen = (
-            typical(whole),
-            typical(np.array([a.measures(measuring) for a in strangers])),
-        )
+        given, kept_back = whole, np.array([animal.measures(measuring) for animal in strangers])
     else:
-        wanted, unseen = (
-            typical(np.array([animal.measures(measuring, held) for animal in animals]))
+        given, kept_back = (
+            np.array([animal.measures(measuring, held) for animal in animals])
             for held in (False, True)
         )
+    wanted, unseen = typical(given), typical(kept_back)
 
     fitted = document.model_copy(deep=True)
-    _make_body_able(fitted, whole)
+    _make_body_able(fitted, given)
     measuring.rat = fitted.rat
     duration = float(np.median([animal.duration for animal in animals]))
     trial_s = min(duration, LONGEST_TRIAL_S)
@@ -106,7 +115,7 @@ def fit_baseline(
     controller = fitted.controller
     controller.parameters = controller.parameters.model_copy(update=parameters)
     if has_variation:
-        ratio = trial_s / duration
+        ratio = float(np.mean([trial_s / animal.time_seen[-1] for animal in animals]))
         controller.variation = variation.estimate_variation(
             bench, parameters, whole, ratio, first_seed
         )
@@ -126,6 +135,18 @@ def fit_baseline(
     return fitted
 
 
+def _check_distinct(animals: list[_Animal], strangers: list[_Animal]) -> None:
+    """A copy would pass for an animal that is just like another, or for data not yet seen."""
+    known: dict[object, int] = {}
+    for number, animal in enumerate([*animals, *strangers]):
+        record = animal.track.record
+        whose = record.sha256, record.animal, record.body_part, record.options.x_column
+        if (first := known.setdefault(whose, number)) != number:
+            is_split = first < len(animals) <= number
+            fault = "both fitted to and held out" if is_split else "the same as an earlier track"
+            raise RodentError(f"{animal.track!r} is {fault}. Give it only once.")
+
+
 def _place(document: Document, given: Any, what: str) -> list[_Animal]:
     is_several = isinstance(given, Iterable) and not isinstance(given, str)
     tracks: list[Any] = list(given) if is_several else [given]
@@ -142,12 +163,15 @@ def _place(document: Document, given: Any, what: str) -> list[_Animal]:
             check_fit(arena, placed, path_on_floor(document, arena, placed, track.simulated)[1])
         except RodentError as error:
             raise RodentError(f"{track!r}: {error}") from None
-        if placed.time[-1] < SHORTEST_S or track.record.rate_hz < SLOWEST_RATE_HZ:
-            raise RodentError(
-                f"{track!r} is too little to fit to. A track needs {SHORTEST_S:g} s, at "
-                f"{SLOWEST_RATE_HZ:g} frame a second or more."
-            )
         animals.append(_Animal(track, placed))
+        if (
+            round(animals[-1].time_seen[-1], 6) < SHORTEST_S
+            or track.record.rate_hz < SLOWEST_RATE_HZ
+        ):
+            raise RodentError(
+                f"{track!r} is too little to fit to. A track needs {SHORTEST_S:g} s outside its "
+                f"gaps, at {SLOWEST_RATE_HZ:g} frame a second or more."
+            )
     return animals
 
 
@@ -175,7 +199,7 @@ def _in_parts(progress: Progress, steps: int) -> Progress:
 
     def report(more: int) -> None:
         before, done[0] = done[0], done[0] + more
-        progress((before + more) * PARTS // steps - before * PARTS // steps)
+        progress((before + more) * FIT_PARTS // steps - before * FIT_PARTS // steps)
 
     return report
 

@@ -53,20 +53,30 @@ def _measure(vx: Array, vz: Array) -> list[float]:
     turns = np.arctan2(vx[:-1] * vz[1:] - vz[:-1] * vx[1:], vx[:-1] * vx[1:] + vz[:-1] * vz[1:])
     is_moving = np.minimum(speed[:-1], speed[1:]) > SLOW_CM_S
     turning = math.degrees(turns[is_moving].std()) * RATE_HZ if is_moving.any() else 0.0
+    pairs = np.maximum(_lagged_sums(is_seen.astype(np.float32)), 1)
     return [
         *(mean, median, top, float(np.mean(seen < SLOW_CM_S)), turning),
-        _memory(np.where(is_seen, speed - np.float32(mean), 0)),
-        _memory(np.where(is_moving, turns, 0)),
-        _memory(np.where(is_seen, vx, 0), np.where(is_seen, vz, 0)),
+        _memory(pairs, np.where(is_seen, speed - np.float32(mean), 0)),
+        _memory(pairs, np.where(is_moving, turns, 0)),
+        _memory(pairs, np.where(is_seen, vx, 0), np.where(is_seen, vz, 0)),
     ]
 
 
-def _memory(*components: Array) -> float:
-    """Return the lag at which the autocorrelation first falls to 1/e."""
+def _lagged_sums(*components: Array) -> Array:
+    """Return, for each lag, the sum of the products of samples that far apart."""
     lags = LONGEST_LAG_S * RATE_HZ
     length = fft.next_fast_len(len(components[0]) + lags, real=True)
     spectra = (fft.rfft(component, length) for component in components)
-    products = fft.irfft(sum(part.real**2 + part.imag**2 for part in spectra), length)[:lags]
+    powers = sum(part.real**2 + part.imag**2 for part in spectra)
+    return np.asarray(fft.irfft(powers, length)[:lags])
+
+
+def _memory(pairs: Array, *components: Array) -> float:
+    """Return the lag at which the autocorrelation first falls to 1/e.
+
+    `pairs` counts the samples seen at both ends of each lag, so that gaps do not shorten it.
+    """
+    products = _lagged_sums(*components) / pairs
     above = products - products[0] / math.e
     if not (lag := int(np.argmax(above < 0))):
         return float(LONGEST_LAG_S)

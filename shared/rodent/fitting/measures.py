@@ -11,7 +11,8 @@ from rodent.engine import Totals, simulate_batch
 from rodent.engine.simulation import Progress
 from rodent.engine.trail import Reader
 from rodent.engine.traits import Individuals
-from rodent.fitting.gait import GAIT, gait_of, velocities
+from rodent.errors import RodentError
+from rodent.fitting.gait import GAIT, RATE_HZ, gait_of, velocities
 from rodent.schemas import UNASSIGNED, Document
 from rodent.schemas.readouts import NearWalls
 from rodent.tracks.track import Placed
@@ -58,7 +59,10 @@ def measure_track(document: Document, placed: Placed, kept: Array, simulated: bo
     path, _ = path_on_floor(document, document.arena, part, simulated)
     simulation, times = follow(document, path, record=False)
     x[np.isnan(path.moved)] = x[placed.jumps] = np.nan
-    gait = gait_of(*velocities(placed.time, x[None], z[None]))
+    vx, vz = velocities(placed.time, x[None], z[None])
+    if np.count_nonzero(~np.isnan(vx)) < RATE_HZ:
+        raise RodentError("Gaps leave too little to smooth. Raise max_gap_s, to bridge them.")
+    gait = gait_of(vx, vz)
     seconds = np.append(simulation.totals().scores[:, 0], times.regions, axis=1)
     return np.append(gait, seconds / times.regions.sum())
 
