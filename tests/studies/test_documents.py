@@ -1,4 +1,5 @@
 import json
+import re
 import time
 
 import jsonschema
@@ -97,6 +98,30 @@ def test_an_unused_effect_is_warned_of_unless_a_control_merely_inherits_it(desig
         found = rodent.study(design | changed()).run()
     assert len(shown) == 1
     assert b"Warning: Every group" in found.file("report.html")
+
+
+@pytest.mark.parametrize(
+    ("overrides", "words"),
+    [
+        ({"controller__profile": "explorer"}, "does not change run_speed, wall_following,"),
+        ({"controller__parameters": {"run_speed": 9}}, "put wall_following back"),
+        ({"treatment__effect__factors": {"wall_following": 0.6}}, "-1, so .* 0.6 raises it"),
+        ({"controller__parameters__run_speed": 9}, None),
+        ({"controller__profile": "explorer", "controller__parameters": {}}, None),
+    ],
+)
+def test_a_group_that_does_not_differ_as_it_seems_to_is_warned_of(design, overrides, words):
+    design["experiment"]["controller"]["parameters"] = {"run_speed": 20, "wall_following": -1}
+    groups = changed(treatment__condition="medicine", **overrides)
+    found = rodent.study(design | groups).plan.warnings
+    assert [bool(re.search(words, one.message)) for one in found] == [True] * bool(words)
+
+
+def test_the_methods_say_if_runs_can_end_early(design, result):
+    ending = {"id": "out", "region": "centre", "actions": [{"type": "end"}]}
+    design["experiment"]["triggers"] = [ending]
+    assert "could end a run sooner" in rodent.study(design).run().methods
+    assert "could end a run sooner" not in result.methods
 
 
 @pytest.mark.parametrize("preset", rodent.templates())

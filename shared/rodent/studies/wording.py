@@ -93,6 +93,10 @@ def _fitting(controller: Controller) -> list[str]:
     ]
 
 
+def _can_end(document: Document) -> bool:
+    return any(a.type == "end" for one in document.triggers if one.enabled for a in one.actions)
+
+
 def methods(plan: StudyPlan, groups: list[GroupResult], readouts: list[ReadoutResult]) -> str:
     base, power = Document.model_validate(plan.experiment), plan.power
     clock = base.simulation
@@ -108,6 +112,8 @@ def methods(plan: StudyPlan, groups: list[GroupResult], readouts: list[ReadoutRe
         f"Rats were simulated with Rodent Lab {__version__} (engine {ENGINE_VERSION}, study seed "
         f'{plan.seed}) in the experiment "{base.name}", for {clock.steps * clock.dt:,.10g} s in '
         f"steps of {clock.dt:g} s. Every result is of simulated animals.",
+        *["A trigger could end a run sooner, and totals cover only the time that it lasted."]
+        * any(_can_end(Document.model_validate(group.document)) for group in plan.groups),
         f"Each was the baseline rat, with the {base.controller.profile} profile"
         + (f" and {listed(tuned)}." if tuned else "."),
         *_fitting(base.controller),

@@ -82,8 +82,7 @@ def read_json(given: object) -> Checked:
 
 def placed(diagnostic: Diagnostic, path: Path, source: SourceText | None) -> Diagnostic:
     """Return a diagnostic that points at `path`, with its line if there is text."""
-    code = next(code for code in CODES if code.name == diagnostic.code)
-    span = _span_of(source, code, path) if source else {}
+    span = _span_of(source, diagnostic.code, path) if source else {}
     return diagnostic.model_copy(update={"pointer": pointer_to(path), "repair": None, **span})
 
 
@@ -126,7 +125,7 @@ def _refusal(fault: reading.Unreadable, source: SourceText | None) -> Checked:
         source = source or SourceText(fault.text)
         span = _span(source, fault.at, min(fault.at + 1, len(source.text)))
     elif source and fault.path is not None:
-        span = _span_of(source, fault.code, fault.path)
+        span = _span_of(source, fault.code.name, fault.path)
     finding = Finding(fault.path or (), fault.message)
     key = f"{fault.code.name}:{pointer_to(finding.path)}"
     return Checked(Report.of([_diagnostic(fault.code, finding, key, span)]), source=source)
@@ -143,7 +142,7 @@ def _diagnostics(
         seen[key] += 1
         key += f"#{seen[key]}" if seen[key] > 1 else ""
         yield _diagnostic(
-            code, finding, key, _span_of(source, code, finding.path) if source else {}
+            code, finding, key, _span_of(source, code.name, finding.path) if source else {}
         )
 
 
@@ -171,10 +170,10 @@ def _diagnostic(code: Code, finding: Finding, key: str, span: dict[str, int]) ->
     )
 
 
-def _span_of(source: SourceText, code: Code, path: Path) -> dict[str, int]:
+def _span_of(source: SourceText, code: str, path: Path) -> dict[str, int]:
     member, exact = source.find(path)
-    names_key = code in (codes.UNKNOWN_FIELD, codes.DUPLICATE_KEY)
-    if exact and (names_key or (code is codes.UNKNOWN_REFERENCE and path[0] == "materials")):
+    names_key = code in (codes.UNKNOWN_FIELD.name, codes.DUPLICATE_KEY.name)
+    if exact and (names_key or (code == codes.UNKNOWN_REFERENCE.name and path[0] == "materials")):
         return _span(source, member.start, member.key_end)
     return _span(source, member.value_start, member.end)
 

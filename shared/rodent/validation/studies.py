@@ -20,6 +20,7 @@ from rodent.schemas.studies import (
     StudyPlan,
     VariationSource,
 )
+from rodent.validation import study_surprises
 from rodent.validation.checking import Checked, check_data, placed, read_json
 from rodent.validation.overrides import overridden
 from rodent.validation.rules import effect_unused
@@ -176,7 +177,11 @@ def _check_group(
     refusals = (
         _fault("invalid-value", one)[1] for one in _unfit(checked.document(), base, readouts)
     )
-    return checked.document(), [*refusals, *checked.report.warnings]
+    surprises = (
+        _fault(study_surprises.CODE, one)[1].model_copy(update={"severity": "warning"})
+        for one in study_surprises.surprises(checked.document(), base)
+    )
+    return checked.document(), [*refusals, *checked.report.warnings, *surprises]
 
 
 def _unfit(document: Document, base: Document, readouts: list[str]) -> Iterator[str]:
