@@ -86,7 +86,8 @@ def test_a_real_run_says_so(field):
     assert not run.provenance["simulated"]
     assert not run.to_dataframe()["simulated"].any()
     assert not run.readouts()["simulated"].any()
-    assert rodent.compare(real=run, model=field.run(10)).loc["duration_s"].tolist() == [1, 1]
+    table = rodent.compare(real=run, model=field.run(10))
+    assert table.loc[["duration_s", "simulated"]].to_numpy().tolist() == [[1, 1], [0, 1]]
 
 
 def test_straying_past_a_wall_is_no_visit_to_the_next_room():

@@ -1,5 +1,9 @@
 """A treatment's assumed effect, and rats with parameters of their own."""
 
+import json
+from pathlib import Path
+
+import h5py
 import numpy as np
 import pytest
 
@@ -89,6 +93,44 @@ def test_every_output_calls_it_an_assumption(command):
     exp.save("treated.json")
     for arguments in (["run"], ["batch", "--runs", 2]):
         assert "researcher's assumption" in command(*arguments, "treated.json", "--steps", 9).out
+
+
+@pytest.mark.parametrize("suffix", ["csv", "json", "parquet", "nwb"])
+def test_a_run_read_back_as_a_track_is_still_marked(tmp_path, suffix):
+    field, run = rodent.experiment("open_field"), treated().run(50)
+    for _ in range(2):
+        run = field.analyse(rodent.read_track(run.export(tmp_path / f"run.{suffix}")))
+        assert "assumed effect" in run.title
+    plain = treated().analyse(rodent.read_track(field.run(50).export(tmp_path / f"run.{suffix}")))
+    table = rodent.compare(treated=run, plain=plain)
+    assert table.loc["assumed_effect"].tolist() == [1, 0]
+
+
+def test_files_say_in_words_what_was_assumed(tmp_path):
+    batch = treated().run_batch([1, 2], 10)
+    written = json.loads(Path(batch.export(tmp_path / "batch.json")).read_bytes())
+    assert written["provenance"]["assumptions"] == batch.assumptions
+    with h5py.File(batch.run(1).export(tmp_path / "run.nwb")) as file:
+        assert batch.assumptions["treatment_effect"] in file["session_description"].asstr()[()]
+
+
+def test_what_the_baseline_never_moved_claims_no_effect():
+    def model(observation):
+        return [0.3, 0.5]
+
+    with pytest.warns(rodent.RodentWarning, match="not on a model"):
+        run, batch = treated().run(20, model=model), treated().run_batch([1], 20, model=model)
+    steered = treated().start().step(20, action=[0.3, 0.5])
+    for one in (run, steered.to_run()):
+        assert "assumptions" not in one.summary()
+        assert "assumed_effect" not in one.to_dataframe()
+    assert "assumed_effect" not in batch.to_dataframe()
+    assert "assumptions" in steered.step(1).summary()
+
+
+def test_the_course_runs_on_while_the_rat_is_steered():
+    simulation = treated(half_life_s=1).start().step(20, action=[0, 0]).step(20)
+    assert course_of(simulation.to_run()) == pytest.approx([1, 1 / 2, 1 / 4, 1 / 8])
 
 
 def test_an_unknown_parameter_is_named():

@@ -8,6 +8,7 @@ from typing import Any
 import pydantic_core
 
 from rodent.analysis import tables
+from rodent.analysis.summary import assumptions_of
 from rodent.files import TABLE_SUFFIXES, PathLike, check_destination, header_path, replacing
 from rodent.schemas import Document
 from rodent.schemas.definitions import definitions_of
@@ -25,11 +26,19 @@ def documents_of(provenance: Mapping[str, Any]) -> dict[str | None, Document]:
 
 
 def write_batch(path: PathLike, columns: tables.Columns, provenance: Mapping[str, Any]) -> Path:
-    """Write the table with its provenance and definitions. A CSV's go into a file beside it."""
+    """Write the table with its provenance, definitions and assumptions. A CSV's go beside it."""
     definitions = definitions_of(Document.model_validate(provenance["document"]))
     provenance = {**provenance, "definitions": definitions}
+    documents = documents_of(provenance)
+    if "assumed_effect" in columns:
+        assumed = {name: assumptions_of(one) for name, one in documents.items()}
+        provenance |= (
+            {"assumptions": assumed[None]}
+            if None in assumed
+            else {"variant_assumptions": {name: said for name, said in assumed.items() if said}}
+        )
     if provenance.get("variants"):
-        own = {name: definitions_of(one) for name, one in documents_of(provenance).items()}
+        own = {name: definitions_of(one) for name, one in documents.items()}
         provenance["variant_definitions"] = {n: d for n, d in own.items() if d != definitions}
     target = check_destination(path, TABLE_SUFFIXES)
     with replacing(target) as scratch:

@@ -29,7 +29,10 @@ _RESPONSE = ("response_direction", "response_magnitude", "speed_multiplier", "do
 
 def summarise(simulation: Simulation) -> Summary:
     """Return the summary of a one-rat simulation so far."""
-    return summary_of_first(summary_arrays(simulation.document, simulation.totals()))
+    summary = summary_of_first(summary_arrays(simulation.document, simulation.totals()))
+    if simulation.steps_done and not simulation.state.rats["beats"][0, 0]:
+        summary.pop("assumptions", None)  # they are about the baseline, which never moved this rat
+    return summary
 
 
 def changes_as_written(interventions: Sequence[Intervention]) -> dict[str, list[dict[str, Any]]]:
@@ -73,7 +76,10 @@ def run_of(simulation: Simulation, controller: dict[str, Any] | None = None) -> 
     )
     provenance["seed"] = int(simulation.state.rats["seed"][0, 0])
     columns = columns_of(simulation, simulation.rows) if simulation.rows else None
-    return Run(provenance, summarise(simulation), list_events(simulation), columns)
+    summary = summarise(simulation)
+    if columns and "assumptions" not in summary:
+        columns.pop("assumed_effect", None)
+    return Run(provenance, summary, list_events(simulation), columns)
 
 
 def _put_in_arenas(simulation: Simulation, columns: Any) -> None:

@@ -26,6 +26,7 @@ _MEANINGS = {
     "arena": "Id of the arena that x and z refer to.",
     "moved": "Centimetres on the plan from the row before.",
     "tracked": "False where the animal was lost, and its last known position is held.",
+    "assumed_effect": "The share in force of a treatment's effect that the researcher assumed.",
     "simulated": "Whether a model made this row, and not an animal.",
 }
 
@@ -38,8 +39,9 @@ def write_nwb(path: Path, header: dict[str, Any], columns: Columns, given: dict[
     provenance, details = header["provenance"], checked(NwbDetails, given, "")
     simulated, name = provenance["simulated"], provenance["document"]["name"]
     source = "A simulated rat, not an animal," if simulated else "A tracked animal"
+    assumptions = header["summary"].get("assumptions", {}).values()
     file = pynwb.NWBFile(
-        session_description=f"{source} in the experiment '{name}'.",
+        session_description=" ".join([f"{source} in the experiment '{name}'.", *assumptions]),
         experiment_description=(
             f"'{name}', {'simulated' if simulated else 'analysed'} with Rodent Lab "
             f"{provenance['library_version']}. data_collection holds, as JSON, the arena and the "

@@ -51,7 +51,7 @@ def summary_arrays(document: Document, totals: Totals, times: Times | None = Non
         "first_firing_s": np.where(totals.firings, times.first_firings, np.nan),
     }
     triggers = _by_id([trigger.id for trigger in document.triggers], by_trigger)
-    effect = document.treatment.assumed_effect
+    assumptions = assumptions_of(document)
     return (
         {
             "steps": steps,
@@ -69,9 +69,14 @@ def summary_arrays(document: Document, totals: Totals, times: Times | None = Non
             },
         }
         | ({"triggers": triggers} if triggers else {})
-        | ({"assumptions": {"treatment_effect": effect.in_words()}} if effect else {})
+        | ({"assumptions": assumptions} if assumptions else {})
         | readout_arrays(document, totals.scores, times.duration)
     )
+
+
+def assumptions_of(document: Document) -> dict[str, str]:
+    effect = document.treatment.assumed_effect
+    return {"treatment_effect": effect.in_words()} if effect else {}
 
 
 def _by_id(ids: list[str], measures: dict[str, Array]) -> dict[str, dict[str, Array]]:

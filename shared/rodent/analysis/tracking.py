@@ -22,6 +22,10 @@ MOST_OFF_FLOOR = 0.1
 _QUIET_OFF_FLOOR = 0.01
 _SMALLEST_SHARE, _LONG_ENOUGH_S = 0.05, 60.0  # of the floor's side, which so long a track spans
 _ADVICE = "Check the scale, and give origin or corners if the arena is not at the picture's corner."
+_INHERITED_EFFECT = (
+    "This track is of a simulated run, in which the treatment's effect on the baseline rat was the "
+    "researcher's assumption, not a prediction."
+)
 
 
 def analyse_track(document: Document, track: Track, arena: str | None, record: bool) -> Run:
@@ -40,6 +44,10 @@ def analyse_track(document: Document, track: Track, arena: str | None, record: b
     columns = None
     if simulation.rows:
         columns = _as_tracked(columns_of(simulation, simulation.rows), placed, path)
+    if track.assumed_effect:
+        summary["assumptions"] = {"treatment_effect": _INHERITED_EFFECT}
+        if columns:  # a track does not hold how much of it was in force
+            columns["assumed_effect"] = np.full(len(path.time), np.nan)
     return Run(provenance, summary, events, columns)
 
 

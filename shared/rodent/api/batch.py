@@ -36,6 +36,8 @@ class Batch:
         self._recipe, self._document = recipe, recipe.document
         self.seeds, self.steps = seeds, recipe.steps
         self._summary = summary_arrays(recipe.document, totals)
+        if recipe.policy:
+            self._summary.pop("assumptions", None)  # they are about the baseline
         self.columns: tables.Columns = {
             "seed": np.array(seeds, np.int64),
             **flatten_summary(self._summary),

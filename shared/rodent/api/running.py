@@ -49,6 +49,9 @@ class Recipe:
         refuse_registered_models([made.change.controller for made in interventions])
         refuse_registered_models([document.controller] if model is None else [])
         policy = None if model is None else _policy(model, document.simulation.dt)
+        if policy and document.treatment.assumed_effect:
+            message = "The treatment's effect is left out: it acts on the baseline, not on a model."
+            warnings.warn(message, RodentWarning, stacklevel=3)
         length = checked(Steps | None, episode_length, "episode_length")
         length = length or (policy and policy.episode_length) or steps
         return cls(document, steps, interventions, random_start, policy, length)

@@ -44,9 +44,8 @@ def prepare(raw: RawTracks, options: TrackOptions) -> Track:
     arena = None if raw.arena is None else raw.arena[source_rows]
     jumps = np.flatnonzero(np.diff(np.searchsorted(raw.jumps, source_rows)))
     alignment = _alignment(raw, series, options)
-    return Track(
-        record, raw.simulated, time, filled, ~np.isnan(spread[:, 0]), alignment, arena, jumps
-    )
+    marks, detected = (raw.simulated, raw.assumed_effect), ~np.isnan(spread[:, 0])
+    return Track(record, *marks, time, filled, detected, alignment, arena, jumps)
 
 
 def detections(series: Series, min_likelihood: float) -> Array:

@@ -93,6 +93,7 @@ class RawTracks:
     y_up: bool = False
     centred: bool = False
     simulated: bool = False
+    assumed_effect: bool = False
     arena: Array | None = None
     jumps: Array = field(default_factory=lambda: np.empty(0, np.int64))
     steps: Array | None = None

@@ -38,6 +38,8 @@ class Track:
     record: TrackRecord
     simulated: bool
     """True only for a simulated run that was exported and read back."""
+    assumed_effect: bool
+    """Whether that run's rat was under a treatment's assumed effect."""
     _time: Array
     _points: Array
     _detected: Array

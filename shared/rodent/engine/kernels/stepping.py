@@ -105,11 +105,11 @@ def _advance(
             if placed:
                 stirred, is_seen = 1, following.place(rats, actions[done, 0])
             else:
+                if len(state.traits) > 1 and rats.step[0] % rules.beat == 0:
+                    dosing.follow_course(rats, state.traits, count)
                 if len(actions):
                     movement.take_actions(rats, count, actions[done])
                 else:
-                    if len(state.traits) > 1 and rats.step[0] % rules.beat == 0:
-                        dosing.follow_course(rats, state.traits, count)
                     baseline.choose(rules, world.places, rats, traits, state.memory, shut, count)
                 stirred = movement.move(rules, obstacles, rats, shut, count)
                 if rats.any_pushed[0]:

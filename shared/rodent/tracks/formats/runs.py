@@ -13,7 +13,7 @@ from rodent.tracks.raw import Array, RawTracks, Series, Unreadable
 
 _NUMBERS = ("step", "time", "x", "z")
 _LABELS = ("arena", "tracked", "simulated")
-COLUMNS = [*_NUMBERS, *_LABELS]
+COLUMNS = [*_NUMBERS, *_LABELS, "assumed_effect"]
 
 
 def is_run(names: Names) -> bool:
@@ -22,7 +22,8 @@ def is_run(names: Names) -> bool:
 
 def parse_rows(sheet: Sheet, last: int, names: Names, most_bytes: int) -> RawTracks:
     """Return a run's path. Its rows show a passage only where it leads to another arena."""
-    places = {name: column for name in COLUMNS if (column := names.find(name)) is not None}
+    found = {name: names.find(name) for name in (*_NUMBERS, *_LABELS)}
+    places = {name: column for name, column in found.items() if column is not None}
     numbers = {places[name]: name for name in _NUMBERS}
     labels = [places[name] for name in _LABELS if name in places]
     read = read_columns(sheet, last, numbers, most_bytes, labels)
@@ -36,6 +37,7 @@ def parse_rows(sheet: Sheet, last: int, names: Names, most_bytes: int) -> RawTra
         "rodent",
         [Series(x, z, time=columns["time"], cm_per_unit=1.0)],
         simulated=bool(_flags(columns["simulated"], "simulated").any()),
+        assumed_effect=names.has("assumed_effect"),
         arena=arena,
         jumps=np.empty(0, np.int64) if arena is None else np.flatnonzero(arena[1:] != arena[:-1]),
         steps=columns["step"],
