@@ -70,4 +70,4 @@ def test_each_format_holds_the_same_table(exp, tmp_path):
     ):
         pd.testing.assert_frame_equal(table.astype(expected.dtypes), expected, check_exact=True)
     metadata = pyarrow.parquet.read_schema(tmp_path / "b.parquet").metadata
-    assert json.loads(metadata[b"rodent-batch"]) == batch.provenance
+    assert json.loads(metadata[b"rodent-batch"]) == as_json["provenance"]
