@@ -7,6 +7,8 @@ import pandas as pd
 import pytest
 
 import rodent
+from rodent.fitting.measures import NEAR_WALLS, Bench
+from rodent.fitting.variation import estimate_variation
 from tests.support.documents import build
 
 LIVELY = {"run_speed": 22, "pause_s": 1, "wall_following": 0.5, "turn_noise": 120}
@@ -70,6 +72,14 @@ def test_it_recovers_the_variation_and_a_study_uses_it(cohort):
     result = rodent.study(design).run()
     assert set(result.to_dataframe()["assumed_variation"]) == {"experiment"}
     assert "fitted to 24 tracks. On held-out data" in result.to_dict()["methods"]
+
+
+def test_a_few_short_tracks_never_show_that_animals_are_all_alike(field):
+    field = field.copy()
+    field.readouts = [NEAR_WALLS]
+    bench, parameters = Bench(field.document, 600, 1, None, None), {"run_speed": 14.0}
+    one_animal_thrice = bench.measure({"run_speed": np.array([14.0])}, 1, 0).repeat(3, axis=0)
+    assert 0.05 < estimate_variation(bench, parameters, one_animal_thrice, 1, 0)["run_speed"] < 0.15
 
 
 def test_the_report_is_saved_with_it_and_is_void_once_a_parameter_changes(cohort, tmp_path):
