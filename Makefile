@@ -6,7 +6,7 @@ NPM := $(BIN)/python -m infra.npm --silent
 PORTAL := services/portal/rodent_portal
 MODULES := $(PORTAL)/node_modules/.package-lock.json
 
-.PHONY: portal-types install up test test-learning lint bench docs pins
+.PHONY: portal-types install up test test-learning lint bench drill docs pins
 
 install: $(INSTALLED)  ## Build .venv from the pinned requirements
 
@@ -45,6 +45,9 @@ lint: portal-types  ## Check style, types and the direction of imports
 
 bench: $(INSTALLED)  ## Time the product beside its peers; ONLY=engine picks one suite
 	$(BIN)/python -m tests.benchmarks $(ONLY)
+
+drill: $(INSTALLED)  ## Kill each service in turn while 20 teams work, and check what is left
+	$(BIN)/python -m tests.drill
 
 docs: $(INSTALLED)  ## Write the generated parts of docs/ again
 	$(BIN)/python -m infra.generate_docs

@@ -7,10 +7,16 @@ import pytest
 
 import rodent
 from rodent.cli import main
+from rodent.engine.batch import usable_cores
 from tests.support.open_meteo import OpenMeteo
 from tests.support.preparing import prepare
 
 CASES = Path(__file__).parent / "cases"
+
+
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since many tests wait for a server."""
+    return usable_cores() + 1
 
 
 def pytest_sessionstart(session):

@@ -88,7 +88,7 @@ def test_tracks_lead_to_a_fit_a_study_and_its_report(visitor, team, deployment):
     assume_slower(page, treated)
     page.get_by_label("Pool").fill("400")
     queue = page.get_by_role("button", name="Queue the study")
-    expect(page.get_by_role("alert")).to_contain_text("at least 20 times")
+    expect(page.get_by_role("alert").filter(has_text="at least 20 times")).to_be_visible()
     expect(queue).to_be_disabled()
     page.get_by_label("Group sizes to try").fill("3, 5, 10, 20")
     page.reload()

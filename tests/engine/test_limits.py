@@ -62,4 +62,5 @@ def test_the_memory_of_a_batch_does_not_grow_with_its_steps():
         return used
 
     experiment.run_batch(range(8), 1)
-    assert peak(200_000) < peak(10_000) + 50_000  # which is more than one stretch of footprints
+    # The allowance is for Python's own cache of attribute names, which fills with the calls.
+    assert peak(1_000_000) < peak(10_000) + 300_000

@@ -36,6 +36,8 @@ def launch(folder: Path, port: int) -> None:
                 running.callback(process.stop)
                 process.start()
             for process in processes:
+                running.callback(process.ask_to_stop)  # so that they stop side by side
+            for process in processes:
                 process.wait_until_ready()
             return processes
 

@@ -32,6 +32,7 @@ class Process:
     stop_signal: int = signal.SIGTERM
     started_at: float = 0.0
     _child: subprocess.Popen[bytes] | None = None
+    _is_stopping: bool = False
 
     @property
     def log_path(self) -> Path:
@@ -56,7 +57,7 @@ class Process:
                 and (lambda: prctl(_SET_PARENT_DEATH_SIGNAL, int(self.stop_signal))),
                 **self.options,
             )
-        self.started_at = time.monotonic()
+        self.started_at, self._is_stopping = time.monotonic(), False
         write_private(self.home / "run" / f"{self.name}.pid", str(self._child.pid))
 
     def wait_until_ready(self) -> None:
@@ -72,9 +73,14 @@ class Process:
             self.log_path.with_suffix(".old.log").write_bytes(self.log_path.read_bytes())
             os.truncate(self.log_path, 0)
 
-    def stop(self) -> None:
-        if self._child:
+    def ask_to_stop(self) -> None:
+        if self._child and not self._is_stopping:  # a second signal would cut its stopping short
+            self._is_stopping = True
             self._child.send_signal(self.stop_signal)
+
+    def stop(self) -> None:
+        self.ask_to_stop()
+        if self._child:
             with contextlib.suppress(subprocess.TimeoutExpired):
                 self._child.wait(STOP_SECONDS)
             self._kill_group()

@@ -162,13 +162,14 @@ class HostedExperiment(Experiment):
         changes: Changes | None = None,
         start: str = "experiment",
         model: ModelVersion | None = None,
+        idempotency_key: str | None = None,
     ) -> RunJob:
         """Queue one fully recorded run of the saved version."""
         return RunJob(
             self._connection,
             self._submit(
                 "runs",
-                None,
+                idempotency_key,
                 steps=steps,
                 seed=seed,
                 changes=changes or {},
