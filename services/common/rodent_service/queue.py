@@ -24,7 +24,12 @@ def celery_app(settings: QueueSettings) -> Celery:
         worker_enable_remote_control=False,
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
-        broker_transport_options={"socket_timeout": 5, "socket_connect_timeout": 1},
+        broker_transport_options={
+            "socket_timeout": 5,
+            "socket_connect_timeout": 1,
+            # An acknowledgement that Redis missed would hold its worker's place for ever.
+            "ack_emulation": False,
+        },
     )
     return app
 

@@ -14,6 +14,8 @@ import redis
 from pandas.testing import assert_frame_equal
 
 import rodent
+from rodent_service.queue import celery_app
+from rodent_service.settings import QueueSettings
 from rodent_simulation import leases
 from rodent_simulation.jobs import Result, do_job
 from tests.support.deployment import Deployment, eventually
@@ -163,6 +165,24 @@ def test_a_fit_whose_run_has_been_deleted_says_so(lab, hosted, queue):
     drain(queue)
     with pytest.raises(rodent.RodentError, match=f"Run {run.id} has been deleted"):
         fit.wait(5)
+
+
+def test_a_message_taken_as_redis_dies_leaves_room_for_the_next(lab, monkeypatch):
+    def refuse(*arguments, **options):
+        raise redis.ConnectionError
+
+    secrets = lab.stack.secrets["worker"]
+    settings = QueueSettings(broker_url=secrets["broker_url"], database_url=secrets["database_url"])
+    with celery_app(settings).connection_for_read() as broker:
+        channel, queue = broker.default_channel, broker.SimpleQueue("aside")
+        channel.basic_qos(prefetch_count=1)
+        queue.put("work")
+        message = queue.get_nowait()
+        assert not channel.qos.can_consume()
+        with monkeypatch.context() as outage, suppress(redis.ConnectionError):
+            outage.setattr(redis.connection.AbstractConnection, "send_packed_command", refuse)
+            message.ack()
+        assert channel.qos.can_consume()
 
 
 def test_the_first_request_after_the_database_is_back_succeeds(lab):
