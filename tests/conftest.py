@@ -7,16 +7,10 @@ import pytest
 
 import rodent
 from rodent.cli import main
-from rodent.engine.batch import usable_cores
 from tests.support.open_meteo import OpenMeteo
 from tests.support.preparing import prepare
 
 CASES = Path(__file__).parent / "cases"
-
-
-def pytest_xdist_auto_num_workers():
-    """One more than there are cores, since many tests wait for a server."""
-    return usable_cores() + 1
 
 
 def pytest_sessionstart(session):
@@ -71,5 +65,6 @@ def deployment(tmp_path_factory, meteo_server):
     """One running deployment, shared by the tests that leave its processes alone."""
     from tests.support.deployment import Deployment
 
-    with Deployment(tmp_path_factory.mktemp("deployment"), **meteo_server.settings) as running:
+    folder = tmp_path_factory.mktemp("deployment")
+    with Deployment(folder, counts_for_coverage=True, **meteo_server.settings) as running:
         yield running

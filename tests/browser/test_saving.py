@@ -1,7 +1,9 @@
 """Edits survive conflicts, ended sign-ins and closed tabs."""
 
 import json
+from contextlib import suppress
 
+from playwright.sync_api import Error as PlaywrightError
 from playwright.sync_api import expect
 
 from tests.support.browser import HOSTILE, field, press, review
@@ -83,12 +85,24 @@ def test_two_tabs_conflict_and_lose_nothing(visitor, team):
     assert team.http.get(team.experiment).status_code == 404
 
 
+def close_as_a_user_would(page):
+    """`page.close()` alone is a crash. A user stays if the browser warns, and then tries again."""
+    page.on("dialog", lambda dialog: dialog.dismiss())
+    for _ in range(40):
+        page.close(run_before_unload=True)
+        with suppress(PlaywrightError):
+            page.wait_for_event("close", timeout=500)
+        if page.is_closed():
+            return
+    raise AssertionError("The page never let itself be closed.")
+
+
 def test_edits_outlive_a_reload_a_closed_tab_and_an_ended_sign_in(visitor, deployment):
     team = Team(deployment, signed_up(deployment))
     user = visitor(team.lead)
     user.expect_refusals(401)
     page = user.open(f"{team.experiment}/setup")
-    page.on("dialog", lambda dialog: dialog.accept())
+    page.on("dialog", leave := lambda dialog: dialog.accept())
     field(page, "/name").fill("Not saved yet")
     expect(page.get_by_role("status").filter(has_text="No problems")).to_have_attribute(
         "aria-busy", "false"
@@ -96,7 +110,8 @@ def test_edits_outlive_a_reload_a_closed_tab_and_an_ended_sign_in(visitor, deplo
     page.reload()
     expect(field(page, "/name")).to_have_value("Not saved yet")
     field(page, "/notes").fill("Typed just before closing")
-    page.close()
+    page.remove_listener("dialog", leave)
+    close_as_a_user_would(page)
 
     page = user.open(f"{team.experiment}/setup")
     expect(page.get_by_role("complementary", name="Unsaved edits")).to_be_visible()

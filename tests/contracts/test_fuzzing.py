@@ -10,6 +10,7 @@ import uuid
 
 import pytest
 
+from tests.support.preparing import untraced
 from tests.support.team import SMALL_DESIGN, Team, ok, own_source, refusal
 from tests.support.tracks import track_upload
 
@@ -42,7 +43,9 @@ def test_schemathesis_finds_no_server_error(team, deployment, tmp_path):
         "--exclude-operation-id-regex=^(delete_(batch|study|fit|run|model.*)|remove_member|revoke_token)$"
     ]
     try:
-        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=900)
+        done = subprocess.run(
+            command, cwd=tmp_path, env=untraced(), capture_output=True, text=True, timeout=900
+        )
     finally:
         # The batches that it queued go with the project.
         name = ok(team.http.get(team.project))["name"]

@@ -19,6 +19,7 @@ from psycopg.rows import dict_row
 import rodent
 from rodent_infra.accounts import api_token_for
 from rodent_infra.local.stack import HOST, Stack
+from tests.support.preparing import untraced
 
 
 def free_port():
@@ -38,7 +39,7 @@ def eventually(find, seconds=60):
 class Deployment:
     """Settings are RODENT_* variables, as in `Deployment(folder, quota_members=3)`."""
 
-    def __init__(self, folder, python=sys.executable, **settings):
+    def __init__(self, folder, python=sys.executable, counts_for_coverage=False, **settings):
         self.folder, self.port = Path(folder), free_port()
         self.url, self.stack = f"http://{HOST}:{self.port}", Stack(self.folder / "data")
         # Nothing listens on this port, so no test reaches the real weather service by mistake.
@@ -46,7 +47,8 @@ class Deployment:
         settings = (
             dict.fromkeys(("geocoding_url", "forecast_url", "archive_url"), nowhere) | settings
         )
-        self.environment = os.environ | {f"RODENT_{k.upper()}": str(v) for k, v in settings.items()}
+        inherited = os.environ if counts_for_coverage else untraced()
+        self.environment = inherited | {f"RODENT_{k.upper()}": str(v) for k, v in settings.items()}
         self.environment["no_proxy"] = HOST
         self._clients, self._python = [], python
 

@@ -20,7 +20,7 @@ with tempfile.TemporaryDirectory() as folder:
 
 
 def untraced():
-    """The environment without coverage, under which numba compiles several times as slowly."""
+    """The environment without coverage, which slows imports, and numba's compiler severalfold."""
     return {name: value for name, value in os.environ.items() if not name.startswith("COVERAGE_")}
 
 
