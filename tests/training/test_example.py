@@ -17,7 +17,8 @@ def test_the_notebook_is_the_script_with_no_outputs():
     assert not any(cell.get("outputs") for cell in cells)
 
 
-def test_the_notebook_trains_a_rat_that_prefers_the_dark(tmp_path):
+def test_the_notebook_trains_a_rat_that_prefers_the_dark(tmp_path, monkeypatch):
+    monkeypatch.delenv("COVERAGE_PROCESS_CONFIG", raising=False)  # tracing slows its kernel
     nbclient.execute(nbformat.read(NOTEBOOK, 4), cwd=tmp_path, timeout=300)
     exp, model = rodent.experiment("light_dark_box"), tmp_path / "dark_seeker.onnx"
     batch = exp.run_batch(range(500, 560), 300, start="random", model=model)
