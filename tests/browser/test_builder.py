@@ -137,6 +137,9 @@ def test_an_arena_is_built_without_a_pointer(builder):
 
     def add(name, *dimensions):
         ui.button("Add").press("Enter")
+        # The menu takes the focus a moment after it opens, and would take it from the item.
+        expect(ui.page.locator("[role=menu] :focus")).to_have_count(1)
+        ui.page.evaluate("new Promise((resume) => setTimeout(resume, 50))")
         ui.page.get_by_role("menuitem", name=name).press("Enter")
         expect(ui.page.locator("input[data-pointer]:focus")).to_have_count(1)
         for dimension in dimensions:
