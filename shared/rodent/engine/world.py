@@ -42,6 +42,10 @@ _NOT_OF_THE_WORLD = {
 _OF_THE_SCHEME = {"readouts": True, "simulation": {"bin_s"}}
 
 
+def steps_a_beat(dt: float) -> int:
+    return max(round(BEAT_S / dt), 1)
+
+
 class CompiledWorld:
     """A document's world. Sources can be moved, which gives another set of arrays."""
 
@@ -50,7 +54,7 @@ class CompiledWorld:
         rat, settings = document.rat, document.simulation
         rules = Rules(
             dt=settings.dt,
-            beat=max(round(BEAT_S / settings.dt), 1),
+            beat=steps_a_beat(settings.dt),
             radius=rat.radius,
             eye_height=rat.eye_height,
             max_speed=rat.max_speed,

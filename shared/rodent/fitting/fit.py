@@ -13,7 +13,7 @@ from rodent.analysis.placing import path_on_floor
 from rodent.analysis.tables import Array
 from rodent.analysis.tracking import check_fit
 from rodent.engine.simulation import Progress
-from rodent.engine.world import BEAT_S
+from rodent.engine.world import steps_a_beat
 from rodent.errors import RodentError, RodentWarning, shorten
 from rodent.fitting import search, variation
 from rodent.fitting.measures import (
@@ -187,7 +187,7 @@ def _bench(
     document: Document, animals: list[_Animal], trial_s: float, workers: int | None
 ) -> Bench:
     dt = document.simulation.dt
-    beat_s = dt * max(round(BEAT_S / dt), 1)  # shorter steps only carry out the same decisions
+    beat_s = dt * steps_a_beat(dt)  # shorter steps only carry out the same decisions
     steps = round(trial_s / beat_s)
     frame_s = 1 / float(np.median([animal.track.record.rate_hz for animal in animals]))
     untreated = on_clock_of(document, np.arange(steps + 1) * beat_s, simulated=True)
